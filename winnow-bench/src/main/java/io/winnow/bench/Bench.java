@@ -24,6 +24,7 @@ import io.winnow.bench.command.TenantLatency;
 import io.winnow.bench.command.TextSpeed;
 import io.winnow.bench.command.UnusedFeatures;
 import io.winnow.bench.data.Row;
+import io.winnow.bench.soak.Soak;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -52,6 +53,7 @@ import picocli.CommandLine.Command;
             PastMemory.class,
             StorageKinds.class,
             Scale.class,
+            Soak.class,
             MachineLimits.class,
             CLibrary.class,
             Servers.class,

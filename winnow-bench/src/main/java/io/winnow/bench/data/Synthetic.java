@@ -78,7 +78,7 @@ public final class Synthetic {
         return vector;
     }
 
-    static float[] gaussian(RandomGenerator random, int dimension, double deviation) {
+    public static float[] gaussian(RandomGenerator random, int dimension, double deviation) {
         float[] vector = new float[dimension];
         for (int i = 0; i < dimension; i++) {
             vector[i] = (float) (deviation * random.nextGaussian());

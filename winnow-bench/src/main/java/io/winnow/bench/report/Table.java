@@ -36,8 +36,14 @@ public final class Table {
     }
 
     public void print() {
-        System.out.println(title + "\n");
-        lines.forEach(cells -> System.out.println("| " + String.join(" | ", cells) + " |"));
-        System.out.println();
+        System.out.println(this);
+    }
+
+    @Override
+    public String toString() {
+        var text = new StringBuilder(title + "\n\n");
+        lines.forEach(
+                cells -> text.append("| ").append(String.join(" | ", cells)).append(" |\n"));
+        return text.toString();
     }
 }
