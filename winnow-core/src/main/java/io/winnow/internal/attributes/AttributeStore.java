@@ -3,6 +3,7 @@ package io.winnow.internal.attributes;
 import io.winnow.Attributes;
 import io.winnow.CorruptIndexException;
 import io.winnow.Limits;
+import io.winnow.internal.memory.SharedMap;
 import io.winnow.internal.memory.Sink;
 import io.winnow.internal.memory.SlotSet;
 import io.winnow.internal.memory.Source;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +28,13 @@ public final class AttributeStore {
     private static final int FEW_NAMES = 32;
 
     private final int capacity;
-    private final Fields fields;
+    private final SharedMap<Field> fields;
     private final Versions versions;
 
     /** Worked out when a page is first read, and kept up by edits. Readers may race, as a record is safe to share. */
     private final @Nullable PageNames[] pageNames;
 
-    private AttributeStore(int capacity, Fields fields, Versions versions, @Nullable PageNames[] pageNames) {
+    private AttributeStore(int capacity, SharedMap<Field> fields, Versions versions, @Nullable PageNames[] pageNames) {
         this.capacity = capacity;
         this.fields = fields;
         this.versions = versions;
@@ -43,7 +43,10 @@ public final class AttributeStore {
 
     private static AttributeStore of(int capacity, Map<String, Field> fields, Versions versions) {
         return new AttributeStore(
-                capacity, Fields.EMPTY.with(fields), versions, new PageNames[Math.ceilDiv(capacity, Page.SLOTS)]);
+                capacity,
+                SharedMap.<Field>empty().withAll(fields, Field::isEmpty),
+                versions,
+                new PageNames[Math.ceilDiv(capacity, Page.SLOTS)]);
     }
 
     public static AttributeStore empty(int capacity) {
@@ -52,7 +55,7 @@ public final class AttributeStore {
 
     /** Returns the columns of a name, one for each kind of value that it has. */
     public List<Column> columns(String name) {
-        return fields.get(name).columns();
+        return fields.getOrDefault(name, Field.EMPTY).columns();
     }
 
     public long version(int slot) {
@@ -61,7 +64,7 @@ public final class AttributeStore {
 
     public @Nullable Object get(int slot, String name) {
         try {
-            return fields.get(name).get(slot);
+            return fields.getOrDefault(name, Field.EMPTY).get(slot);
         } catch (RuntimeException fault) {
             throw damaged(fault);
         }
@@ -145,12 +148,11 @@ public final class AttributeStore {
 
     public void writeTo(Sink sink) {
         sink.putInt(allColumns().size());
-        Map<String, Field> sorted = new TreeMap<>();
-        fields.forEach(sorted::put);
-        sorted.forEach((name, field) -> field.all().forEach(column -> {
-            sink.putString(name);
-            column.writeTo(sink);
-        }));
+        fields.sorted()
+                .forEach((name, field) -> field.all().forEach(column -> {
+                    sink.putString(name);
+                    column.writeTo(sink);
+                }));
         versions.writeTo(sink);
     }
 
@@ -224,7 +226,7 @@ public final class AttributeStore {
         }
 
         private FieldEdit editOf(String name) {
-            return edits.computeIfAbsent(name, _ -> new FieldEdit(base.fields.get(name)));
+            return edits.computeIfAbsent(name, _ -> new FieldEdit(base.fields.getOrDefault(name, Field.EMPTY)));
         }
 
         private void rename(int slot, Attributes attributes) {
@@ -246,7 +248,7 @@ public final class AttributeStore {
                 PageNames names = pageNames[page];
                 pageNames[page] = names == null ? null : names.with(slots);
             });
-            Fields fields = changed.isEmpty() ? base.fields : base.fields.with(changed);
+            SharedMap<Field> fields = changed.isEmpty() ? base.fields : base.fields.withAll(changed, Field::isEmpty);
             base = new AttributeStore(base.capacity, fields, versions.finish(), pageNames.clone());
             edits.clear();
             replaced.clear();
@@ -273,7 +275,7 @@ public final class AttributeStore {
                     dead.put(name, Field.EMPTY);
                 }
             });
-            Fields held = store.fields.with(dead);
+            SharedMap<Field> held = store.fields.withAll(dead, Field::isEmpty);
             requireFewNames(held.size());
             return new AttributeStore(store.capacity, held, store.versions, store.pageNames.clone());
         }

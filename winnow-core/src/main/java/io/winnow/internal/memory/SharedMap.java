@@ -7,13 +7,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An immutable map by name. A changed copy shares all but one of its buckets, so it suits many thousands of names. */
+/** An immutable map by name. A changed copy shares the buckets that did not change, so it suits thousands of names. */
 public final class SharedMap<V> {
-    private static final int BUCKETS = 256;
+    private static final int BUCKETS = 128;
 
     private final List<Map<String, V>> buckets;
     private final int size;
@@ -35,18 +37,41 @@ public final class SharedMap<V> {
         return buckets.get(bucketOf(name)).get(name);
     }
 
+    public V getOrDefault(String name, V absent) {
+        return buckets.get(bucketOf(name)).getOrDefault(name, absent);
+    }
+
     public int size() {
         return size;
     }
 
     /** Returns a copy in which the name has this value, or none if that is null. */
     public SharedMap<V> with(String name, @Nullable V value) {
-        Map<String, V> bucket = new HashMap<>(buckets.get(bucketOf(name)));
-        int others = size - bucket.size();
-        bucket.compute(name, (_, _) -> value);
+        return withAll(Collections.singletonMap(name, value), _ -> false);
+    }
+
+    /** Returns a copy with these entries. A name whose value is null, or is empty by the test, is removed. */
+    public SharedMap<V> withAll(Map<String, ? extends @Nullable V> entries, Predicate<V> isEmpty) {
         List<Map<String, V>> changed = new ArrayList<>(buckets);
-        changed.set(bucketOf(name), bucket);
-        return new SharedMap<>(changed, others + bucket.size());
+        boolean[] isCopied = new boolean[BUCKETS];
+        int newSize = size;
+        for (Map.Entry<String, ? extends @Nullable V> entry : entries.entrySet()) {
+            int number = bucketOf(entry.getKey());
+            if (!isCopied[number]) {
+                changed.set(number, new HashMap<>(buckets.get(number)));
+                isCopied[number] = true;
+            }
+            Map<String, V> bucket = changed.get(number);
+            V value = entry.getValue();
+            newSize -= bucket.size();
+            bucket.compute(entry.getKey(), (_, _) -> value == null || isEmpty.test(value) ? null : value);
+            newSize += bucket.size();
+        }
+        return new SharedMap<>(changed, newSize);
+    }
+
+    public void forEach(BiConsumer<String, V> action) {
+        buckets.forEach(bucket -> bucket.forEach(action));
     }
 
     /** Returns a copy with each value changed. */

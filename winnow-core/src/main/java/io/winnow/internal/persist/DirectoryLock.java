@@ -13,8 +13,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
-import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Keeps a directory to one writer, and dies with its process.
@@ -27,6 +28,9 @@ import java.util.concurrent.ThreadLocalRandom;
  */
 final class DirectoryLock implements Closeable {
     private static final int MOST_SIGNATURE_BYTES = 256;
+
+    private static final Pattern SIGNATURE =
+            Pattern.compile("(?<file>.*)\n(?<pid>[0-9]{1,18})\n(?<start>[0-9]{1,18})\n(?<random>.+)\n?");
 
     /** Processes work out each other's start from the time of the boot, which moves a little as the clock is set. */
     private static final long START_TOLERANCE_MILLIS = 2000;
@@ -46,12 +50,10 @@ final class DirectoryLock implements Closeable {
         this.inJvm = inJvm;
         this.inSystem = inSystem;
         this.identity = identityOf(files.lock());
+        ProcessHandle self = ProcessHandle.current();
+        long random = ThreadLocalRandom.current().nextLong();
         this.signature = String.join(
-                "\n",
-                identity,
-                Long.toString(ProcessHandle.current().pid()),
-                Long.toString(startOf(ProcessHandle.current())),
-                Long.toHexString(ThreadLocalRandom.current().nextLong()));
+                "\n", identity, Long.toString(self.pid()), Long.toString(startOf(self)), Long.toHexString(random));
     }
 
     static DirectoryLock acquire(IndexFiles files) throws IOException {
@@ -104,7 +106,7 @@ final class DirectoryLock implements Closeable {
     }
 
     private void sign() throws IOException {
-        if (isOfRunningProcess(readSignature().lines().toList())) {
+        if (isOfRunningProcess(readSignature())) {
             throw locked(files, "another process");
         }
         inSystem.truncate(0);
@@ -117,17 +119,17 @@ final class DirectoryLock implements Closeable {
         return new String(bytes, 0, Math.max(0, inSystem.read(0, bytes, 0, bytes.length)), UTF_8);
     }
 
-    private boolean isOfRunningProcess(List<String> lines) {
-        if (lines.size() != 4
-                || !lines.get(0).equals(identity)
-                || !lines.subList(1, 3).stream().allMatch(line -> line.matches("[0-9]{1,18}"))) {
+    private boolean isOfRunningProcess(String found) {
+        Matcher signer = SIGNATURE.matcher(found);
+        if (!signer.matches() || !signer.group("file").equals(identity)) {
             return false;
         }
         // A process that was killed, and that its parent has not yet waited for, has no command.
-        return ProcessHandle.of(Long.parseLong(lines.get(1)))
+        return ProcessHandle.of(Long.parseLong(signer.group("pid")))
                 .filter(process -> !process.equals(ProcessHandle.current()))
                 .filter(process -> process.info().command().isPresent())
-                .filter(process -> Math.abs(startOf(process) - Long.parseLong(lines.get(2))) < START_TOLERANCE_MILLIS)
+                .filter(process ->
+                        Math.abs(startOf(process) - Long.parseLong(signer.group("start"))) < START_TOLERANCE_MILLIS)
                 .isPresent();
     }
 

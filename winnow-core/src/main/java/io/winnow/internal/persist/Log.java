@@ -82,11 +82,6 @@ public final class Log implements AutoCloseable {
         return current.bytes();
     }
 
-    /** Returns whether a checkpoint leaves nothing to replay. */
-    public boolean isEmptyAfter(Stamp checkpoint) {
-        return current.stamp().equals(checkpoint) && bytes() == 0;
-    }
-
     @Override
     public void close() {
         try {

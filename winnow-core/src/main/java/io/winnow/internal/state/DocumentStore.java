@@ -77,11 +77,6 @@ public final class DocumentStore {
         return first == null ? (long) keys.sizeOf(slot) + payloads.sizeOf(slot) : first.sizeOf(slot);
     }
 
-    /** Returns whether some still lie as the first format had them, in which form they cannot be written. */
-    public boolean hasInherited() {
-        return inherited != null;
-    }
-
     /** Returns the memory that it holds. */
     public long bytes() {
         return keys.bytes() + payloads.bytes() + (inherited == null ? 0 : inherited.bytes());

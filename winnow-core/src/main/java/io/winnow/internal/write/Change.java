@@ -54,8 +54,10 @@ public record Change(
         }
     }
 
-    /** Where a put's vector starts in its record: after the length, the operation, the flags and the id. */
-    public static final int VECTOR_OFFSET = Integer.BYTES + 2 + Long.BYTES;
+    // A record starts with its length (an int), the operation (a byte), the flags (a byte) and the id (a long).
+    static final int OPERATION_OFFSET = Integer.BYTES;
+    static final int FLAGS_OFFSET = OPERATION_OFFSET + 1;
+    public static final int VECTOR_OFFSET = FLAGS_OFFSET + 1 + Long.BYTES;
 
     private static final int HAS_ID = 1;
     private static final int HAS_KEY = 2;
@@ -147,8 +149,8 @@ public record Change(
 
     /** Gives the action each named vector of a record, and leaves the buffer after them. */
     static void skipVectors(ByteBuffer in, int dimension, BiConsumer<String, FloatBuffer> action) {
-        int flags = in.get(Integer.BYTES + 1);
-        in.position(VECTOR_OFFSET + (hasVector(in.get(Integer.BYTES), flags) ? Float.BYTES * dimension : 0));
+        int flags = in.get(FLAGS_OFFSET);
+        in.position(VECTOR_OFFSET + (hasVector(in.get(OPERATION_OFFSET), flags) ? Float.BYTES * dimension : 0));
         if ((flags & HAS_NAMED) != 0) {
             VectorsCodec.forEach(in, action);
         }
@@ -156,13 +158,13 @@ public record Change(
 
     /** Returns whether a record gives its document named vectors. */
     static boolean setsNamed(ByteBuffer chunk, int start) {
-        return chunk.get(start + Integer.BYTES) != Operation.NONE.code()
-                && (chunk.get(start + Integer.BYTES + 1) & HAS_NAMED) != 0;
+        return chunk.get(start + OPERATION_OFFSET) != Operation.NONE.code()
+                && (chunk.get(start + FLAGS_OFFSET) & HAS_NAMED) != 0;
     }
 
     /** Reads all of a record but the vectors. */
     public static Change decode(ByteBuffer in, int version, int dimension) {
-        Operation operation = Operation.ALL.get(in.position(Integer.BYTES).get());
+        Operation operation = Operation.ALL.get(in.position(OPERATION_OFFSET).get());
         int flags = in.get();
         long id = in.getLong();
         skipVectors(in, dimension, (_, _) -> {});

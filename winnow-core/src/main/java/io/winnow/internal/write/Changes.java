@@ -21,6 +21,7 @@ import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -174,7 +175,7 @@ public final class Changes implements AutoCloseable {
     /** Appends a write of another batch, without its rule. */
     void addFrom(Changes other, int index) {
         ByteBuffer record = other.record(index);
-        if (record.get(Integer.BYTES) != Change.Operation.NAMESPACE.code()) {
+        if (record.get(Change.OPERATION_OFFSET) != Change.Operation.NAMESPACE.code()) {
             nameNamespace();
             append(record.remaining(), chunk -> chunk.put(record));
         }
@@ -202,9 +203,9 @@ public final class Changes implements AutoCloseable {
         ByteBuffer chunk = chunks.getLast();
         int start = chunk.position();
         encoder.accept(chunk);
-        byte operation = chunk.get(start + Integer.BYTES);
+        byte operation = chunk.get(start + Change.OPERATION_OFFSET);
         puts += operation == Change.Operation.PUT.code() ? 1 : 0;
-        if (Change.hasVector(operation, chunk.get(start + Integer.BYTES + 1))) {
+        if (Change.hasVector(operation, chunk.get(start + Change.FLAGS_OFFSET))) {
             vectors.add(size());
         }
         addresses.add((long) (chunks.size() - 1) << 32 | start);
@@ -301,19 +302,17 @@ public final class Changes implements AutoCloseable {
 
     /** Reads a named vector of a write. Any thread may. */
     float[] readVector(int index, String field) {
-        float[][] found = {{}};
-        Change.skipVectors(record(index), settings.dimension(), (name, components) -> {
-            if (name.equals(field)) {
-                found[0] = new float[components.remaining()];
-                components.get(found[0]);
-            }
-        });
-        return found[0];
+        Map<String, FloatBuffer> byField = new HashMap<>();
+        Change.skipVectors(record(index), settings.dimension(), byField::put);
+        FloatBuffer components = Objects.requireNonNull(byField.get(field));
+        float[] vector = new float[components.remaining()];
+        components.get(vector);
+        return vector;
     }
 
     /** Keeps a write that is not a put from taking effect in a replay. */
     public void cancel(int index) {
-        record(index).put(Integer.BYTES, Change.Operation.NONE.code());
+        record(index).put(Change.OPERATION_OFFSET, Change.Operation.NONE.code());
     }
 
     private ByteBuffer record(int index) {

@@ -143,7 +143,8 @@ final class Decider {
     private int[] targets(Change change) {
         int[] slots = slotsOf(change);
         if (touchesOthers
-                || (change.hasId() && (named.contains(change.id()) || (takesNewIds && slots[0] == Slots.NONE)))
+                || (change.hasId()
+                        && (named.contains(change.id()) || (takesNewIds && state.slotOf(change.id()) == Slots.NONE)))
                 || (change.key() != null && named.contains(ByteBuffer.wrap(change.key())))
                 || Arrays.stream(slots).anyMatch(this::isNamed)) {
             catchUp();

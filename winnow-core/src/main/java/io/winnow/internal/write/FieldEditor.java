@@ -32,8 +32,10 @@ final class FieldEditor {
     /** Their slots, or null if the field must first be laid out with them. */
     private final int @Nullable [] reserved;
 
-    /** In order, pairs of a document's slot and the number of its new vector, or {@link #REMOVAL}. */
-    private final IntList steps = new IntList();
+    /** For each step in order, the document's slot, and the number of its new vector or {@link #REMOVAL}. */
+    private final IntList stepDocuments = new IntList();
+
+    private final IntList stepVectors = new IntList();
 
     private FieldUpkeep.Grown after;
 
@@ -74,21 +76,21 @@ final class FieldEditor {
     void set(int document, int write) {
         int number = Arrays.binarySearch(writes, write);
         if (number >= 0) {
-            steps.add(document);
-            steps.add(number);
+            stepDocuments.add(document);
+            stepVectors.add(number);
         }
     }
 
     void remove(int document) {
         if (writes.length > 0 || before.slotOf(document) != Slots.NONE) {
-            steps.add(document);
-            steps.add(REMOVAL);
+            stepDocuments.add(document);
+            stepVectors.add(REMOVAL);
         }
     }
 
     /** Returns the field after the batch, given the documents after it. */
     VectorField finish(Snapshot documents) {
-        if (steps.size() == 0 && writes.length == 0) {
+        if (stepDocuments.size() == 0 && writes.length == 0) {
             return before;
         }
         if (reserved == null) {
@@ -121,8 +123,8 @@ final class FieldEditor {
         SlotSet.Editor unlinked = state.population().unlinked().edit();
         SharedInts.Editor slots = field.slots().edit();
         long turnover = 0;
-        for (int i = 0; i < steps.size(); i += 2) {
-            int document = steps.get(i);
+        for (int i = 0; i < stepDocuments.size(); i++) {
+            int document = stepDocuments.get(i);
             int old = slots.get(document) - 1;
             if (old != Slots.NONE) {
                 live.set(old, false);
@@ -130,8 +132,8 @@ final class FieldEditor {
                 slots.set(document, 0);
                 turnover++;
             }
-            if (steps.get(i + 1) != REMOVAL) {
-                int slot = newSlots[steps.get(i + 1)];
+            if (stepVectors.get(i) != REMOVAL) {
+                int slot = newSlots[stepVectors.get(i)];
                 live.set(slot, true);
                 unlinked.set(slot, true);
                 slots.set(document, slot + 1);

@@ -46,8 +46,10 @@ public final class Stager {
     /** The slots that were given attributes, which must pass the scope. */
     private final IntList written = new IntList();
 
-    /** The puts that have a payload: each one's number in the batch, and then its slot. */
-    private final IntList payloads = new IntList();
+    /** The numbers in the batch of the puts that have a payload, and their slots in the same order. */
+    private final IntList payloadWrites = new IntList();
+
+    private final IntList payloadSlots = new IntList();
 
     private final Staging staging;
     private IdCounters counters;
@@ -142,11 +144,12 @@ public final class Stager {
     }
 
     private void writePayloads(SlotSet finalLive) {
-        for (int i = 0; i < payloads.size(); i += 2) {
+        for (int i = 0; i < payloadSlots.size(); i++) {
+            int slot = payloadSlots.get(i);
             // A later write of the batch may have replaced it already.
-            if (finalLive.contains(payloads.get(i + 1))) {
+            if (finalLive.contains(slot)) {
                 generation.documents.writePayload(
-                        payloads.get(i + 1), changes.get(payloads.get(i)).payload());
+                        slot, changes.get(payloadWrites.get(i)).payload());
             }
         }
     }
@@ -160,8 +163,8 @@ public final class Stager {
         }
         generation.documents.write(slot, change.key(), new byte[0]);
         if (change.payload().length > 0) {
-            payloads.add(index);
-            payloads.add(slot);
+            payloadWrites.add(index);
+            payloadSlots.add(slot);
         }
     }
 
