@@ -6,6 +6,7 @@ import io.winnow.bench.command.Churn;
 import io.winnow.bench.command.Concurrency;
 import io.winnow.bench.command.Durability;
 import io.winnow.bench.command.FacetSpeed;
+import io.winnow.bench.command.Features;
 import io.winnow.bench.command.Filters;
 import io.winnow.bench.command.GraphTables;
 import io.winnow.bench.command.MachineLimits;
@@ -36,6 +37,7 @@ import picocli.CommandLine.Command;
         description = "Measures Winnow beside its peers. Data, peers and built indexes are prepared on first use.",
         subcommands = {
             Filters.class,
+            Features.class,
             GraphTables.class,
             RecallTargets.class,
             TenantLatency.class,

@@ -1,0 +1,59 @@
+package io.winnow.bench.features;
+
+import com.sun.management.ThreadMXBean;
+import java.io.IOException;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
+
+/**
+ * What one turn of a job takes once it is compiled.
+ *
+ * @param heapBytes what the calling thread allocates
+ * @param results how many the first turn gave
+ */
+public record Timing(double micros, double heapBytes, int results) {
+    private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    private static final CompilationMXBean COMPILER = ManagementFactory.getCompilationMXBean();
+    private static final long SPELL_NANOS = 10_000_000;
+
+    /** A JVM compiles in steps, so a job is steady only once for this long it has neither gained nor been compiled. */
+    private static final long STEADY_NANOS = 80_000_000;
+
+    private static final long MOST_NANOS = 1_000_000_000;
+
+    /** Runs a process's first job until the search, which most others share, is compiled. */
+    public static void warm(Job job) throws IOException {
+        long start = System.nanoTime();
+        for (int turn = 0; System.nanoTime() - start < 2 * MOST_NANOS; turn++) {
+            job.run(turn);
+        }
+    }
+
+    /** Runs a job in short spells until it gets no faster, and returns the best spell's mean. */
+    public static Timing of(Job job) throws IOException {
+        int results = job.run(0);
+        var best = new Timing(Double.POSITIVE_INFINITY, 0, results);
+        long start = System.nanoTime();
+        long lastGain = start;
+        for (int turn = 1, turns = 1; ; ) {
+            long allocated = THREADS.getCurrentThreadAllocatedBytes();
+            long compiling = COMPILER.getTotalCompilationTime();
+            long before = System.nanoTime();
+            job.run(turn, turns);
+            long now = System.nanoTime();
+            allocated = THREADS.getCurrentThreadAllocatedBytes() - allocated;
+            turn += turns;
+            if (now - before < SPELL_NANOS / 2) {
+                turns = (int) Math.min(4L * turns, turns * SPELL_NANOS / (now - before));
+                continue;
+            }
+            double micros = (now - before) / 1e3 / turns;
+            boolean wasCompiled = (COMPILER.getTotalCompilationTime() - compiling) * 1e6 > (now - before) / 2.0;
+            lastGain = wasCompiled || micros < 0.95 * best.micros ? now : lastGain;
+            best = micros < best.micros ? new Timing(micros, (double) allocated / turns, results) : best;
+            if (now - lastGain > STEADY_NANOS || now - start > MOST_NANOS || now - before > 3 * STEADY_NANOS) {
+                return best;
+            }
+        }
+    }
+}
