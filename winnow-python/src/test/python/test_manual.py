@@ -35,6 +35,11 @@ def test_the_manual_prints_what_its_comments_say(tmp_path, monkeypatch, capsys):
     assert "manuals" in names
 
 
+def test_the_readme_prints_what_its_comment_says(tmp_path, output_of):
+    (program,) = examples("../README.md")
+    assert output_of(program) == "[2]\n"
+
+
 def test_the_guide_finds_a_code_in_one_subfolder_and_follows_changes(tmp_path, output_of):
     (tmp_path / "sentence_transformers.py").write_text(LETTER_COUNTS)
     pumps, valves = tmp_path / "manuals/pumps", tmp_path / "manuals/valves"

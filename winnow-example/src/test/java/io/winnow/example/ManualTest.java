@@ -1,0 +1,127 @@
+package io.winnow.example;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.langchain4j.data.embedding.Embedding;
+import dev.langchain4j.data.segment.TextSegment;
+import dev.langchain4j.model.embedding.EmbeddingModel;
+import dev.langchain4j.model.output.Response;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Holds the manual to the code: its Java examples print what their comments say, and its links lead somewhere. */
+class ManualTest {
+    private static final Path CHECKOUT = Path.of("..");
+    private static final String IMPORT = "(?m)^(import .*;)$";
+
+    /** Stands in for the reader's own model, and knows only a text's letters. */
+    private static final EmbeddingModel LETTER_COUNTS = new EmbeddingModel() {
+        @Override
+        public Response<List<Embedding>> embedAll(List<TextSegment> segments) {
+            List<Embedding> embeddings = new ArrayList<>();
+            for (TextSegment segment : segments) {
+                float[] counts = new float[384];
+                segment.text().chars().forEach(letter -> counts[letter]++);
+                embeddings.add(Embedding.from(counts));
+            }
+            return Response.from(embeddings);
+        }
+    };
+
+    static List<Path> pages() throws IOException {
+        try (Stream<Path> docs = Files.list(CHECKOUT.resolve("docs"))) {
+            return Stream.concat(docs, Stream.of(CHECKOUT.resolve("README.md"), CHECKOUT.resolve("CHANGELOG.md")))
+                    .filter(page -> page.toString().endsWith(".md"))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    /** The README and the guide hold whole programs, which other tests run as a reader would. */
+    static List<Path> pagesWithFragments() throws IOException {
+        List<Path> found = new ArrayList<>();
+        for (Path page : pages()) {
+            if (!javaOf(page).isEmpty() && !javaOf(page).contains("void main(")) {
+                found.add(page);
+            }
+        }
+        return found;
+    }
+
+    @ParameterizedTest
+    @MethodSource("pagesWithFragments")
+    void theExamplesPrintWhatTheirCommentsSay(Path page, @TempDir Path folder) throws Exception {
+        String code = javaOf(page);
+        String body = code.replaceAll(IMPORT, "")
+                .replace("IO.println(", "out.accept(")
+                .replace("Path.of(", "folder.resolve(");
+        Path source = Files.writeString(folder.resolve("Examples.java"), """
+                import module java.base;
+                %s
+                public class Examples {
+                    public static void run(Path folder, Consumer<Object> out, %s model) throws Exception {
+                        %s
+                        index.close();
+                    }
+                }
+                """.formatted(
+                        String.join("\n", find(IMPORT, code)), EmbeddingModel.class.getName(), body));
+        var errors = new ByteArrayOutputStream();
+        int status = ToolProvider.getSystemJavaCompiler().run(null, null, errors, "-proc:none", source.toString());
+        assertThat(status).as("%s", errors).isZero();
+
+        List<String> printed = new ArrayList<>();
+        Consumer<Object> out = value -> printed.add(String.valueOf(value));
+        try (var loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
+            loader.loadClass("Examples")
+                    .getMethod("run", Path.class, Consumer.class, EmbeddingModel.class)
+                    .invoke(null, folder, out, LETTER_COUNTS);
+        }
+        assertThat(printed).isEqualTo(find("IO\\.println\\(.*\\); // (.*)", code));
+    }
+
+    @ParameterizedTest
+    @MethodSource("pages")
+    void everyLinkLeadsToAFileOrAHeading(Path page) throws IOException {
+        for (String link : find("]\\((?!https?:)([^) ]+)\\)", Files.readString(page))) {
+            String file = link.replaceFirst("#.*", "");
+            Path target = file.isEmpty() ? page : page.resolveSibling(file);
+            assertThat(target).exists();
+            if (link.contains("#")) {
+                assertThat(find("(?m)^#+ (.*)", Files.readString(target)))
+                        .as(link)
+                        .map(heading -> heading.toLowerCase(Locale.ROOT)
+                                .replaceAll("[^\\w -]", "")
+                                .replace(' ', '-'))
+                        .contains(link.substring(file.length() + 1));
+            }
+        }
+    }
+
+    private static String javaOf(Path page) throws IOException {
+        return String.join("", find("(?s)```java\n(.*?)```", Files.readString(page)));
+    }
+
+    /** Returns the first group of each match. */
+    private static List<String> find(String regex, String text) {
+        return Pattern.compile(regex)
+                .matcher(text)
+                .results()
+                .map(match -> match.group(1))
+                .toList();
+    }
+}
