@@ -13,19 +13,23 @@ import io.winnow.bench.data.StreamedTruth;
 import io.winnow.bench.data.Vectors;
 import io.winnow.bench.data.WideStream;
 import io.winnow.bench.data.Workload;
+import io.winnow.bench.measure.Elapsed;
 import io.winnow.bench.measure.PeakMemory;
 import io.winnow.bench.measure.Resident;
 import io.winnow.bench.measure.SteadyWriter;
 import io.winnow.bench.measure.Traffic;
 import io.winnow.bench.report.Table;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Properties;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import org.apache.commons.io.file.PathUtils;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -35,8 +39,9 @@ import picocli.CommandLine.Option;
         description = "Loads a stream of wide vectors, and searches it cold and warm under writes.")
 public final class PastMemory implements Callable<Integer> {
     private static final int SLICE = 10_000;
-    private static final int QUERIES = 100;
-    private static final int WARM_ROUNDS = 20;
+    private static final int QUERIES = 200;
+    private static final int WARM_ROUNDS = 5;
+    private static final int WARM_UP_SEARCHES = 2000;
     private static final int PAGE = 4096;
     private static final double RECALL = 0.99;
     private static final List<Integer> LIMITS =
@@ -44,6 +49,9 @@ public final class PastMemory implements Callable<Integer> {
 
     @Option(names = "--cache", description = "Where the index is made (default: ${DEFAULT-VALUE}).")
     private Path cacheRoot = Benchmark.DEFAULT_CACHE;
+
+    @Option(names = "--keep", description = "Keep the index in this folder, and load only what that lacks.")
+    private @Nullable Path kept;
 
     @Option(
             names = "--size",
@@ -63,79 +71,144 @@ public final class PastMemory implements Callable<Integer> {
             IntStream.range(0, QUERIES).mapToObj(stream::query).toList();
     private final StreamedTruth truth = new StreamedTruth(queries, LIMITS);
 
+    /** What the load has measured so far. It is kept beside the index, with the true neighbours. */
+    private Properties figures = new Properties();
+
+    private enum Figure {
+        ROWS,
+        WALL_SECONDS,
+        CPU_SECONDS,
+        PEAK_BYTES,
+        STATS_BYTES,
+        MAPPED_BYTES,
+        FREED_BYTES
+    }
+
     /** The means of one pass over the queries. */
     private record Pass(double micros, double pages, double recall) {}
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Path folder = new Cache(cacheRoot).scratch();
-        String title = String.format(Locale.ROOT, "%,d x %d, generated as a stream", size, WideStream.DIMENSION);
+        Path home = kept == null ? new Cache(cacheRoot).scratch() : Files.createDirectories(kept);
+        Path folder = home.resolve("index");
+        Path notes = home.resolve("load.properties");
         try {
-            var building = new Table(title, "", List.of(""));
-            load(folder, building);
-            dropFromPageCache(folder);
-            building.add(
-                    "seconds to open, from the disk",
-                    List.of(Durability.secondsToOpen(() -> VectorIndex.open(folder))));
-            building.add(
-                    "seconds to open read-only",
-                    List.of(Durability.secondsToOpen(() -> VectorIndex.openReadOnly(folder))));
-            building.print();
-
-            var searching = new Table(
-                    "Asked for " + RECALL + ", beside " + rate
-                            + " puts a second. Cold is with the files dropped from the page cache",
-                    "Passing",
-                    List.of("recall", "cold us", "pages read a query", "warm us"));
-            for (int limit : LIMITS) {
-                dropFromPageCache(folder);
-                searching.add(100 * limit / WideStream.BUCKETS + " %", search(folder, limit));
+            figures = Cache.read(notes);
+            truth.restoreFrom(figures);
+            if (get(Figure.ROWS) > size) {
+                throw new IllegalArgumentException(home + " holds more than " + size + " vectors");
             }
-            searching.print();
+            if (get(Figure.ROWS) < size) {
+                load(folder, notes);
+            }
+            reportLoad(folder);
+            reportSearches(folder);
         } finally {
-            PathUtils.deleteDirectory(folder);
+            if (kept == null) {
+                PathUtils.deleteDirectory(home);
+            }
         }
         return 0;
+    }
+
+    private double get(Figure figure) {
+        return Double.parseDouble(figures.getProperty(figure.name(), "0"));
+    }
+
+    private void set(Figure figure, double value) {
+        figures.setProperty(figure.name(), Double.toString(value));
+    }
+
+    private void reportLoad(Path folder) throws IOException, InterruptedException {
+        String title = String.format(Locale.ROOT, "%,d x %d, generated as a stream", size, WideStream.DIMENSION);
+        var table = new Table(title, "", List.of(""));
+        table.add("seconds to load, without making the vectors", List.of(get(Figure.WALL_SECONDS)));
+        table.add("processor seconds of that", List.of(get(Figure.CPU_SECONDS)));
+        table.add("peak memory of the load, bytes a vector", List.of(get(Figure.PEAK_BYTES) / size));
+        table.add("memory by `stats()`, bytes a vector", List.of(get(Figure.STATS_BYTES) / size));
+        table.add("memory freed by closing, bytes a vector", List.of(get(Figure.FREED_BYTES) / size));
+        table.add("gigabytes mapped", List.of(get(Figure.MAPPED_BYTES) / 1e9));
+        dropFromPageCache(folder);
+        table.add("seconds to open, from the disk", List.of(Durability.secondsToOpen(() -> VectorIndex.open(folder))));
+        dropFromPageCache(folder);
+        table.add(
+                "seconds to open read-only, from the disk",
+                List.of(Durability.secondsToOpen(() -> VectorIndex.openReadOnly(folder))));
+        table.print();
+    }
+
+    private void reportSearches(Path folder) throws IOException, InterruptedException {
+        // The JVM compiles the searches first, so that the cold passes time the disk.
+        try (VectorIndex index = VectorIndex.open(folder)) {
+            for (int i = 0; i < WARM_UP_SEARCHES; i++) {
+                index.search(query(queries.get(i % 20), LIMITS.get(i % LIMITS.size())));
+            }
+        }
+        var table = new Table(
+                "Asked for " + RECALL + ", beside " + rate
+                        + " puts a second. Cold is with the files dropped from the page cache",
+                "Passing",
+                List.of("recall", "cold us", "pages read a query", "warm us"));
+        for (int limit : LIMITS) {
+            dropFromPageCache(folder);
+            table.add(100 * limit / WideStream.BUCKETS + " %", search(folder, limit));
+        }
+        table.print();
     }
 
     private static Document document(int row, float[] vector) {
         return Document.of(row, vector).withAttributes(Attributes.of("bucket", WideStream.bucket(row)));
     }
 
-    private void load(Path folder, Table table) {
-        long nanos = 0;
+    private void load(Path folder, Path notes) throws IOException {
         try (var memory = new PeakMemory();
                 VectorIndex index =
-                        VectorIndex.builder(WideStream.DIMENSION, Metric.COSINE).open(folder);
-                Batch batch = index.batch()) {
-            for (int from = 0; from < size; from += SLICE) {
-                int to = Math.min(size, from + SLICE);
-                try (Vectors slice = stream.slice(from, to)) {
-                    truth.add(slice, from);
-                    nanos -= System.nanoTime();
-                    for (int row = from; row < to; row++) {
-                        batch.put(document(row, slice.get(row - from)));
-                    }
-                    if (to / batchSize > from / batchSize || to == size) {
-                        batch.commit();
-                        System.err.printf(Locale.ROOT, "Loaded %,d%n", to);
-                    }
-                    nanos += System.nanoTime();
+                        VectorIndex.builder(WideStream.DIMENSION, Metric.COSINE).open(folder)) {
+            for (int from = (int) get(Figure.ROWS); from < size; from += batchSize) {
+                int to = Math.min(size, from + batchSize);
+                loadBatch(index, from, to);
+                set(Figure.ROWS, to);
+                set(Figure.PEAK_BYTES, Math.max(get(Figure.PEAK_BYTES), (double) memory.rise()));
+                set(Figure.STATS_BYTES, (double) index.stats().memory().total());
+                set(Figure.MAPPED_BYTES, (double) index.stats().mappedBytes());
+                truth.saveTo(figures);
+                Cache.write(notes, figures);
+                progress("Loaded", to);
+            }
+            set(Figure.FREED_BYTES, (double) Resident.freedByClosing(index));
+            Cache.write(notes, figures);
+        }
+    }
+
+    private void loadBatch(VectorIndex index, int first, int end) throws IOException {
+        try (Batch batch = index.batch()) {
+            for (int from = first; from < end; from += SLICE) {
+                int start = from;
+                try (Vectors slice = stream.slice(start, Math.min(end, start + SLICE))) {
+                    truth.add(slice, start);
+                    timed(() -> IntStream.range(0, slice.size())
+                            .forEach(row -> batch.put(document(start + row, slice.get(row)))));
                 }
             }
-            table.add("seconds to load, without making the vectors", List.of(nanos / 1e9));
-            table.add("peak memory of the load, bytes a vector", List.of((double) memory.rise() / size));
-            table.add(
-                    "memory by `stats()`, bytes a vector",
-                    List.of((double) index.stats().memory().total() / size));
-            table.add("gigabytes mapped", List.of(index.stats().mappedBytes() / 1e9));
-            // This also has the JVM compile the searches, so that the cold passes time the disk.
-            for (int round = 0; round < WARM_ROUNDS; round++) {
-                LIMITS.forEach(limit -> queries.forEach(query -> index.search(query(query, limit))));
-            }
-            table.add(
-                    "memory freed by closing, bytes a vector", List.of((double) Resident.freedByClosing(index) / size));
+            progress("Committing up to", end);
+            timed(batch::commit);
         }
+    }
+
+    private void timed(Elapsed.Task task) throws IOException {
+        Elapsed elapsed = Elapsed.of(task);
+        set(Figure.WALL_SECONDS, get(Figure.WALL_SECONDS) + elapsed.wallSeconds());
+        set(Figure.CPU_SECONDS, get(Figure.CPU_SECONDS) + elapsed.cpuSeconds());
+    }
+
+    private void progress(String step, int rows) {
+        System.err.printf(
+                Locale.ROOT,
+                "%s %,d after %,.0f s, %,.0f s of processor time%n",
+                step,
+                rows,
+                get(Figure.WALL_SECONDS),
+                get(Figure.CPU_SECONDS));
     }
 
     private static void dropFromPageCache(Path folder) throws IOException, InterruptedException {

@@ -4,6 +4,9 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.Properties;
+import java.util.StringTokenizer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The exact neighbours of some queries among the rows that have streamed past, for each of some limits on the bucket. */
@@ -51,6 +54,31 @@ public final class StreamedTruth {
                 if (best.size() > Workload.K) {
                     best.remove();
                 }
+            }
+        }
+    }
+
+    /** Notes the neighbours so far. */
+    public void saveTo(Properties properties) {
+        for (int query = 0; query < queries.size(); query++) {
+            properties.setProperty(
+                    "neighbours." + query,
+                    nearest.get(query).stream()
+                            .flatMap(PriorityQueue::stream)
+                            .distinct()
+                            .map(neighbour -> neighbour.id() + "@" + neighbour.distance())
+                            .collect(Collectors.joining(" ")));
+        }
+    }
+
+    /** Takes in what {@link #saveTo} noted, if anything. */
+    public void restoreFrom(Properties properties) {
+        for (int query = 0; query < queries.size(); query++) {
+            var words = new StringTokenizer(properties.getProperty("neighbours." + query, ""));
+            while (words.hasMoreTokens()) {
+                String saved = words.nextToken();
+                int at = saved.indexOf('@');
+                offer(query, Float.parseFloat(saved.substring(at + 1)), Integer.parseInt(saved.substring(0, at)));
             }
         }
     }

@@ -99,7 +99,7 @@ public final class Engine {
         return new Changes(settings, namespace, budget);
     }
 
-    /** Commits a batch, and returns how many of its writes took effect. */
+    /** Commits a batch, empties it, and returns how many of its writes took effect. */
     public int write(Changes changes, Filter scope) {
         requireWritable();
         states.refuseReentry();
@@ -111,6 +111,8 @@ public final class Engine {
                 return maintainer.alone(chores -> makeRoomAndCommit(chores, changes, scope));
             }
         });
+        // The upkeep after a bulk load is long, and needs the room that the batch takes.
+        changes.close();
         maintainer.afterWrite(applied);
         return applied;
     }

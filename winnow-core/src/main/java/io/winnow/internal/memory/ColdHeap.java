@@ -23,6 +23,7 @@ public final class ColdHeap {
     /** An address is its chunk's number plus one, and below that so many bits of offset. No record has address 0. */
     private static final int OFFSET_BITS = 40;
 
+    private static final int PAGE = 4 << 10;
     private static final long LEAST_CHUNK_BYTES = 4 << 10;
     private static final long LEAST_FILE_BYTES = 256 << 10;
 
@@ -158,6 +159,26 @@ public final class ColdHeap {
 
     static long offsetAt(long address) {
         return address & (1L << OFFSET_BITS) - 1;
+    }
+
+    /** Returns slots that have records, ordered by chunk and then by page. */
+    int[] inChunkOrder(int[] slots) {
+        @Nullable Chunk[] known = chunks;
+        long[] pagesBefore = new long[known.length + 1];
+        for (int number = 0; number < known.length; number++) {
+            Chunk chunk = known[number];
+            pagesBefore[number + 1] = pagesBefore[number] + (chunk == null ? 0 : chunk.length() / PAGE + 1);
+        }
+        return Arrays.stream(slots)
+                .mapToLong(slot -> {
+                    long address = addressOf(slot);
+                    Source.require(
+                            numberAt(address) >= 0 && numberAt(address) < known.length, "a record is in no chunk");
+                    return (pagesBefore[numberAt(address)] + offsetAt(address) / PAGE) << Integer.SIZE | slot;
+                })
+                .sorted()
+                .mapToInt(entry -> (int) entry)
+                .toArray();
     }
 
     /** Returns the bytes of a slot's record, or 0 if it has none. */

@@ -81,6 +81,11 @@ public final class ColdRows {
         return ColdHeap.offsetAt(address);
     }
 
+    /** Returns ascending slots in the order in which their rows lie, so that reading them all streams from the disk. */
+    public int[] inReadingOrder(int[] slots) {
+        return heap == null ? slots : heap.inChunkOrder(slots);
+    }
+
     /** Like {@link Rows#touch}. */
     public int touch(int[] slots, int count) {
         if (plain != null) {

@@ -48,10 +48,12 @@ final class BlockGuard implements Rows.Guard {
     }
 
     private void verifyFrom(long first, long last) {
-        // Asking for just these pages keeps the system from reading dozens more around them.
-        long offset = first << Format.BLOCK_SHIFT;
-        file.asSlice(start + offset, Math.min(length, (last + 1) << Format.BLOCK_SHIFT) - offset)
-                .load();
+        if (!followsRun(first)) {
+            load(
+                    start + (first << Format.BLOCK_SHIFT),
+                    Math.min(length, (last + 1) << Format.BLOCK_SHIFT) - (first << Format.BLOCK_SHIFT));
+            load(checksums + first * Integer.BYTES, (last + 1 - first) * Integer.BYTES);
+        }
         // A follower writes to blocks that are verified, so none may be verified twice.
         synchronized (this) {
             for (long block = first; block <= last; block++) {
@@ -60,6 +62,16 @@ final class BlockGuard implements Rows.Guard {
                 }
             }
         }
+    }
+
+    /** Returns whether most of the 32 blocks before have been used, as when the file is read in order. */
+    private boolean followsRun(long block) {
+        return block >= Integer.SIZE && Integer.bitCount(verified[(int) (block >> 5) - 1]) > Integer.SIZE / 2;
+    }
+
+    /** Asking for just some pages keeps the system from reading dozens more around them. */
+    private void load(long position, long bytes) {
+        file.asSlice(position, bytes).load();
     }
 
     private void verifyBlock(long block) {

@@ -55,6 +55,8 @@ final class ColdFile extends Chunk {
     static ColdFile open(IndexFiles files, ColdName name, @Nullable ColdFiles owner) {
         ColdFile file = map(files.cold(name.id()), name, name.fileBytes(), owner);
         file.guard = file.newGuard();
+        // Else the first look at the seal would have the system read dozens of pages around it.
+        file.memory().asSlice(name.seal(), Long.BYTES).load();
         return file;
     }
 

@@ -47,6 +47,11 @@ record FloatStore(
     }
 
     @Override
+    public ColdRows storedRows() {
+        return floats;
+    }
+
+    @Override
     public CodeScorer searchScorer() {
         return bits == null ? fineScorer() : new BitScorer(bits, metric, metric);
     }

@@ -1,6 +1,7 @@
 package io.winnow.internal.storage;
 
 import io.winnow.Metric;
+import io.winnow.internal.memory.ColdRows;
 import io.winnow.internal.memory.Sink;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
@@ -40,6 +41,11 @@ record ProjectedStore(Metric metric, Projection projection, SearchCodes codes, S
     @Override
     public void read(int slot, float[] vector) {
         lengths.join(slot, point(slot), vector);
+    }
+
+    @Override
+    public ColdRows storedRows() {
+        return full.rows;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.winnow.internal.storage;
 
 import io.winnow.Metric;
+import io.winnow.internal.memory.ColdRows;
 import io.winnow.internal.memory.Sink;
 import java.lang.foreign.Arena;
 import java.util.List;
@@ -64,13 +65,18 @@ record QuantizedStore(
     }
 
     @Override
+    public ColdRows storedRows() {
+        return (residuals == null ? codes : residuals).rows;
+    }
+
+    @Override
     public CodeScorer searchScorer() {
         return new ScalarCodeScorer(codes, metric, metric, residuals == null, null);
     }
 
     @Override
     public Scorer storedScorer() {
-        return new DecodingScorer(metric, (residuals == null ? codes : residuals).rows, decodedLength(), decoder());
+        return new DecodingScorer(metric, storedRows(), decodedLength(), decoder());
     }
 
     @Override

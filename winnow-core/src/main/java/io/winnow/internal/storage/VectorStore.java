@@ -1,5 +1,6 @@
 package io.winnow.internal.storage;
 
+import io.winnow.internal.memory.ColdRows;
 import io.winnow.internal.memory.Sink;
 import java.lang.foreign.Arena;
 import java.util.List;
@@ -16,6 +17,9 @@ public interface VectorStore {
 
     /** Decodes the stored vector. Under cosine it has the length that it was given with. */
     void read(int slot, float[] vector);
+
+    /** Returns the rows that {@link #read} takes most from. */
+    ColdRows storedRows();
 
     /** Returns the small codes that plans run on. */
     Codes codes();

@@ -29,6 +29,7 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 
 /**
  * Moves an index into a new generation: it lays the live vectors out cell by cell, in new cells if the old have aged,
@@ -44,6 +45,8 @@ public final class Relayout {
     private final RelayoutPlan plan;
     private final Workers workers;
     private final Points incoming;
+
+    /** The live vectors. Clustering reads them all, and then they are in the order of the files. */
     private final int[] oldSlots;
 
     /** The documents that have no vector. They take the slots after the cells, and then those of the batch do. */
@@ -62,7 +65,8 @@ public final class Relayout {
         this.workers = workers;
         this.withoutVector = old.extras().withoutVector(old.population().live());
         this.incomingWithoutVector = incomingWithoutVector;
-        int[] live = old.population().live().toArray();
+        int[] ascending = old.population().live().toArray();
+        int[] live = plan.clusters() ? old.layout().store().storedRows().inReadingOrder(ascending) : ascending;
         this.oldSlots = live;
         this.vectors = new Points(live.length + incoming.count(), settings.dimension(), (i, vector) -> {
             if (i < live.length) {
@@ -132,27 +136,36 @@ public final class Relayout {
                 Graph.empty(settings.degree(), capacity, placement.members().length, arena),
                 Rows.allocate(arena, Long.BYTES, capacity));
         var generation = new Generation(arena, layout, new DocumentStore(arena, capacity), false);
+        int[] newSlots = newSlots(slots);
+        IntStream kept = isField ? Arrays.stream(old.live().toArray()).map(slot -> newSlots[slot]) : IntStream.empty();
         return new Moved(
-                move(generation, slots, isField),
-                Arrays.copyOfRange(slots, isField ? 0 : oldSlots.length, slots.length));
+                move(generation, newSlots, isField),
+                IntStream.concat(kept, Arrays.stream(slots, oldSlots.length, slots.length))
+                        .toArray());
     }
 
-    private Snapshot move(Generation generation, int[] slots, boolean isField) {
-        Layout layout = generation.layout;
-        int capacity = generation.capacity();
-        Parallel.forEach(workers, oldSlots.length, 1024, () -> i -> {
-            layout.store().copyFrom(old.layout().store(), oldSlots[i], slots[i]);
-        });
+    /** Returns the new slot of each old one, given that of each of the {@link #vectors}. */
+    private int[] newSlots(int[] slots) {
         int[] newSlots = new int[old.generation().capacity()];
         Arrays.fill(newSlots, Slots.NONE);
-        SlotSet.Editor live = SlotSet.empty(capacity).edit();
         for (int i = 0; i < oldSlots.length; i++) {
             newSlots[oldSlots[i]] = slots[i];
-            live.set(slots[i], true);
         }
         for (int i = 0; i < withoutVector.length; i++) {
             newSlots[withoutVector[i]] = vectors.count() + i;
         }
+        return newSlots;
+    }
+
+    private Snapshot move(Generation generation, int[] newSlots, boolean isField) {
+        Layout layout = generation.layout;
+        int capacity = generation.capacity();
+        Parallel.forEach(workers, oldSlots.length, 1024, () -> i -> {
+            layout.store().copyFrom(old.layout().store(), oldSlots[i], newSlots[oldSlots[i]]);
+        });
+        SlotSet.Editor live = SlotSet.empty(capacity).edit();
+        Arrays.stream(oldSlots).forEach(slot -> live.set(newSlots[slot], true));
+
         NamedVectors named = FieldUpkeep.moved(old, plan, slot -> newSlots[slot], generation.region, workers);
         Extras extras = old.extras().moved(slot -> newSlots[slot], capacity, named);
         IntToLongFunction salt = slot -> Namespaces.salt(extras.namespaces().of(slot));
