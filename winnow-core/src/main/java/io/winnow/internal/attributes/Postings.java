@@ -5,7 +5,6 @@ import io.winnow.internal.memory.Sink;
 import io.winnow.internal.memory.Source;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 
 /** An immutable run of a column's inverted index: slots in the order of their keys, so a range of keys is one slice. */
 final class Postings {
@@ -51,11 +50,18 @@ final class Postings {
                         && starts.length == keys.length + 1
                         && starts[0] == 0
                         && starts[keys.length] == slots.length
-                        && IntStream.range(0, keys.length).allMatch(i -> starts[i] < starts[i + 1])
-                        && IntStream.range(1, keys.length).allMatch(i -> keys[i - 1] < keys[i])
-                        && Arrays.stream(slots).allMatch(slot -> slot >= 0 && slot < capacity),
+                        && areAscending(keys, starts)
+                        && Source.areWithin(slots, capacity - 1),
                 "an attribute's index is out of order");
         return new Postings(keys, starts, slots);
+    }
+
+    private static boolean areAscending(long[] keys, int[] starts) {
+        boolean ascend = starts[0] < starts[1];
+        for (int i = 1; i < keys.length; i++) {
+            ascend &= keys[i - 1] < keys[i] && starts[i] < starts[i + 1];
+        }
+        return ascend;
     }
 
     void writeTo(Sink sink) {

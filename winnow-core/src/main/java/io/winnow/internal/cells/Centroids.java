@@ -129,9 +129,23 @@ public final class Centroids {
     /** Centres and search codes are of one generation, so this is the same for every caller. */
     private synchronized @Nullable Codes likeSearchCodes(Codes searched) {
         if (likeSearchCodes == null) {
-            likeSearchCodes = searched.encodeAlike(count() + (groups() > 1 ? groups() : 0), codes::point);
+            likeSearchCodes = searched.encodeAlike(rows(), codes::point);
         }
         return likeSearchCodes;
+    }
+
+    /** Writes the centres in the format of the search codes. Encoding them takes a new process longer than a search. */
+    public void writeLike(Codes searched, Sink sink) {
+        searched.writeAlike(likeSearchCodes(searched), sink);
+    }
+
+    public synchronized void readLike(Codes searched, Source source) {
+        likeSearchCodes = searched.readAlike(rows(), source);
+    }
+
+    /** Returns the number of centres, those of groups included. */
+    private int rows() {
+        return count() + (groups() > 1 ? groups() : 0);
     }
 
     private interface RowScorer {

@@ -104,6 +104,10 @@ public final class SnapshotFormat {
                     .store()
                     .writeTo(sink, slot -> snapshot.population().live().contains(slot) || graph.contains(slot));
             snapshot.layout().partition().writeTo(sink);
+            snapshot.layout()
+                    .partition()
+                    .centroids()
+                    .writeLike(snapshot.layout().store().codes(), sink);
             extents.accept(sink);
             graph.writeTo(sink);
             snapshot.generation().documents.writeTo(sink, snapshot.live()::contains);
@@ -170,6 +174,7 @@ public final class SnapshotFormat {
         Rows ids = source.getRows(Long.BYTES, capacity);
         VectorStore store = VectorStores.readFrom(source, settings, capacity);
         Partition partition = Partition.readFrom(source, settings.dimension(), capacity);
+        partition.centroids().readLike(store.codes(), source);
         Extents extents = Extents.readFrom(source, partition, capacity);
         Graph graph = Graph.readFrom(source, settings.degree(), capacity, partition.stray() + 1);
         DocumentStore documents = DocumentStore.readFrom(source, capacity);

@@ -31,15 +31,21 @@ public final class SlotSet {
     public static SlotSet readFrom(Source source, int capacity) {
         long[] words = source.getLongs();
         Source.require(words.length == Math.ceilDiv(capacity, Long.SIZE), "a set of slots has the wrong length");
-        Editor editor = empty(capacity).edit();
-        for (int block = 0; block < words.length; block++) {
-            for (long rest = words[block]; rest != 0; rest &= rest - 1) {
-                int slot = block << 6 | Long.numberOfTrailingZeros(rest);
-                Source.require(slot < capacity, "a set holds a slot past the last");
-                editor.set(slot, true);
+        Source.require(
+                capacity % Long.SIZE == 0 || words[words.length - 1] >>> capacity == 0,
+                "a set holds a slot past the last");
+        long[][] pages = empty(capacity).pages;
+        int size = 0;
+        for (int page = 0; page < pages.length; page++) {
+            long[] read = Arrays.copyOfRange(words, page * PAGE_WORDS, (page + 1) * PAGE_WORDS);
+            if (!Arrays.equals(read, EMPTY_PAGE)) {
+                pages[page] = read;
+                for (long word : read) {
+                    size += Long.bitCount(word);
+                }
             }
         }
-        return editor.finish();
+        return new SlotSet(pages, words.length, size);
     }
 
     public void writeTo(Sink sink) {

@@ -41,14 +41,20 @@ public final class SlotTable {
         for (int i = 0; i < pages.length; i++) {
             int[] page = source.getInts();
             Source.require(page.length == 0 || page.length == PAGE, "a page of a table has the wrong length");
-            for (int entry : page) {
-                Source.require(entry >= 0 && entry <= capacity, "a table holds a slot past the last");
-                entries += Integer.signum(entry);
-            }
+            Source.require(Source.areWithin(page, capacity), "a table holds a slot past the last");
+            entries += entriesIn(page);
             pages[i] = page.length == 0 ? EMPTY_PAGE : page;
         }
         Source.require(entries <= capacity, "a table has more entries than there are slots");
         return new SlotTable(pages);
+    }
+
+    private static int entriesIn(int[] page) {
+        int entries = 0;
+        for (int entry : page) {
+            entries += -entry >>> 31;
+        }
+        return entries;
     }
 
     public void writeTo(Sink sink) {
@@ -69,10 +75,7 @@ public final class SlotTable {
 
     /** Counts the entries. */
     public long size() {
-        return Arrays.stream(pages)
-                .flatMapToInt(Arrays::stream)
-                .filter(entry -> entry != 0)
-                .count();
+        return Arrays.stream(pages).mapToLong(SlotTable::entriesIn).sum();
     }
 
     public long bytes() {

@@ -66,6 +66,18 @@ public interface Source {
         return List.copyOf(items);
     }
 
+    /**
+     * Returns whether all values are from 0 to {@code most}. A new process runs this on every slot before anything is
+     * compiled, so it has no call and no branch: a value outside makes one of the two terms negative.
+     */
+    static boolean areWithin(int[] values, int most) {
+        int signs = 0;
+        for (int value : values) {
+            signs |= value | (most - value);
+        }
+        return signs >= 0;
+    }
+
     /** Refuses an index, read or in memory, in which something that must hold does not. */
     static void require(boolean holds, String fault) {
         if (!holds) {

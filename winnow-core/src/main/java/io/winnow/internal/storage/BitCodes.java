@@ -10,6 +10,7 @@ import io.winnow.internal.memory.Sink;
 import io.winnow.internal.memory.Source;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +71,23 @@ record BitCodes(BitBasis basis, Rows rows) implements Codes {
         for (int i = 0; i < count; i++) {
             others.write(i, points.apply(i));
         }
+        return others;
+    }
+
+    @Override
+    public void writeAlike(@Nullable Codes others, Sink sink) {
+        Rows theirs = ((BitCodes) Objects.requireNonNull(others)).rows;
+        sink.putBytes(theirs.memory()
+                .asSlice(0, (long) theirs.stride() * theirs.capacity())
+                .toArray(JAVA_BYTE));
+    }
+
+    @Override
+    public Codes readAlike(int count, Source source) {
+        byte[] bytes = source.getBytes();
+        Source.require(bytes.length == (long) rows.stride() * count, "the centres' 1-bit codes have the wrong length");
+        BitCodes others = allocate(basis, count, Arena.ofAuto());
+        others.rows.memory().copyFrom(MemorySegment.ofArray(bytes));
         return others;
     }
 

@@ -1,6 +1,8 @@
 package io.winnow.internal.storage;
 
 import io.winnow.Metric;
+import io.winnow.internal.memory.Sink;
+import io.winnow.internal.memory.Source;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,14 @@ public interface Codes {
      * faster than eight bits a dimension.
      */
     default @Nullable Codes encodeAlike(int count, IntFunction<float[]> points) {
+        return null;
+    }
+
+    /** Writes what {@link #encodeAlike} returned. */
+    default void writeAlike(@Nullable Codes others, Sink sink) {}
+
+    /** Reads what {@link #writeAlike} wrote of so many points. */
+    default @Nullable Codes readAlike(int count, Source source) {
         return null;
     }
 
