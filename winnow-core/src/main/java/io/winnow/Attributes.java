@@ -17,12 +17,12 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The named values of one vector, which filters test. Immutable.
+ * The named values of one document, which filters test. Immutable.
  *
  * <p>A value has one of the {@linkplain AttributeType types}, or is a {@link List} of them, which may be given as any
  * collection or array. The elements of a list must compare with each other, so only integers and doubles mix. Smaller
  * number types are widened, and all else comes back as it went in. A null value or an empty list is a missing value. A
- * name may have different types on different vectors.
+ * name may have different types in different documents.
  */
 public final class Attributes {
     private static final Attributes NONE = new Attributes(Map.of());

@@ -2,7 +2,7 @@ package io.winnow;
 
 /**
  * Pages through the matches of a query, nearest first. Run to its end it yields every match once. Each page is in
- * order, but as the search is approximate a later page may hold a vector that an earlier one missed.
+ * order, but as the search is approximate a later page may hold a document that an earlier one missed.
  *
  * <p>A cursor sees the index as it was when the cursor was opened, and holds that memory until it is closed or is
  * garbage-collected. In a directory it holds the files too, so documents that are deleted meanwhile stay on the disk,

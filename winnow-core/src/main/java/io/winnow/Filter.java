@@ -17,7 +17,7 @@ import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which vectors a search may return. Immutable; {@code toString()} gives the text form, which {@link #parse} reads
+ * Which documents a call applies to. Immutable; {@code toString()} gives the text form, which {@link #parse} reads
  * unless the filter holds a predicate.
  *
  * <p>A comparison is false on a missing value. {@link #not}, {@link #ne} and {@link #notIn} are the plain complement,
@@ -134,13 +134,13 @@ public sealed interface Filter permits Expression {
         return not(in(name, values));
     }
 
-    /** Passes a tag that starts with the prefix. */
+    /** Passes a text attribute that starts with the prefix. */
     static Filter startsWith(String name, String prefix) {
         return new Expression.Like(
                 Attributes.requireName(name), LikePattern.startingWith(Attributes.requireText("a prefix", prefix)));
     }
 
-    /** Passes a tag that contains the text. */
+    /** Passes a text attribute that contains the text. */
     static Filter contains(String name, String text) {
         return new Expression.Like(
                 Attributes.requireName(name), LikePattern.containing(Attributes.requireText("a text", text)));
@@ -189,17 +189,17 @@ public sealed interface Filter permits Expression {
                 Attributes.requireField(field), new TextPattern.Near(List.copyOf(places), slop, inOrder));
     }
 
-    /** {@code name IS NULL}: passes vectors that lack the attribute. */
+    /** {@code name IS NULL}: passes documents that lack the attribute. */
     static Filter isNull(String name) {
         return new Expression.IsNull(Attributes.requireName(name));
     }
 
-    /** {@code name IS TEXT}, and so on: passes vectors whose attribute has the type, or has an element of it. */
+    /** {@code name IS TEXT}, and so on: passes documents whose attribute has the type, or has an element of it. */
     static Filter isType(String name, AttributeType type) {
         return new Expression.IsType(Attributes.requireName(name), Objects.requireNonNull(type, "type"));
     }
 
-    /** {@code name WITHIN CIRCLE(latitude, longitude, metres)}: passes a point at most so far from the centre. */
+    /** {@code name WITHIN CIRCLE(latitude, longitude, metres)}: passes a point at most this far from the centre. */
     static Filter withinRadius(String name, GeoPoint centre, double metres) {
         return new Expression.Within(Attributes.requireName(name), new Area.Circle(centre, metres));
     }

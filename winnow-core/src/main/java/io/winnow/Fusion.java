@@ -4,8 +4,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * How a query with several parts makes one ranking of theirs. Immutable. Each part is searched to the same depth, and a
- * hit's score is the sum of what the parts that found it give it.
+ * How the rankings of a query's parts are combined. Immutable. Each part is searched to the same depth, and a hit's
+ * score is the sum of what each part gives it.
  */
 public final class Fusion {
     /** The least number of results that each part is asked for, unless {@link #depth} sets another. */
@@ -24,7 +24,8 @@ public final class Fusion {
     }
 
     /**
-     * A part gives its n-th result its weight divided by 60 + n. This is the default, and needs no tuning.
+     * Reciprocal rank fusion (Cormack, Clarke and Buettcher, SIGIR 2009): a part gives its n-th result {@code weight /
+     * (60 + n)}. This is the default, and needs no tuning.
      *
      * @param weights one for each of the query's {@linkplain Query#parts() parts}; with none, each weighs 1
      */

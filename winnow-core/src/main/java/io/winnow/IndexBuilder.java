@@ -5,6 +5,7 @@ import io.winnow.internal.index.Indexes;
 import java.io.InputStream;
 import java.lang.foreign.Arena;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -190,7 +191,12 @@ public final class IndexBuilder {
         return Indexes.load(in, this::requireAgreement, options);
     }
 
-    private void requireAgreement(IndexSettings stored) {
+    /**
+     * Checks the settings that were given here against those of an index, as {@link #open} does.
+     *
+     * @throws IllegalArgumentException naming the first setting that differs
+     */
+    public void requireAgreement(IndexSettings stored) {
         requireSame("dimension", dimension, stored.dimension());
         requireSame("metric", metric, stored.metric());
         requireSame("storage", storage, stored.storage());
@@ -202,7 +208,8 @@ public final class IndexBuilder {
 
     private static void requireSame(String setting, @Nullable Object given, Object stored) {
         if (given != null && !given.equals(stored)) {
-            throw new IllegalArgumentException("the index's " + setting + " is " + stored + ", not " + given);
+            throw new IllegalArgumentException(
+                    ("the index's " + setting + " is " + stored + ", not " + given).toLowerCase(Locale.ROOT));
         }
     }
 }

@@ -6,7 +6,7 @@ public final class Limits {
     public static final int MAX_DIMENSION = 32_768;
     /** The magnitude of a component. Past it a squared distance could overflow a float. */
     public static final float MAX_COMPONENT = 1e15f;
-    /** Vectors in one index. */
+    /** Documents in one index. */
     public static final int MAX_VECTORS = 1_000_000_000;
     /** Results of one search, and its window. A {@link Cursor} goes on past it. */
     public static final int MAX_K = 10_000_000;
@@ -14,17 +14,17 @@ public final class Limits {
     public static final int MAX_DEGREE = 1024;
     /** The window with which new vectors look for their neighbours. */
     public static final int MAX_BUILD_WINDOW = 65_536;
-    /** Attributes of one vector. */
+    /** Attributes of one document. */
     public static final int MAX_ATTRIBUTES = 1024;
     /** Distinct attribute names in one namespace, or among the documents in none. */
     public static final int MAX_ATTRIBUTE_NAMES = 16_384;
     /** Characters of the name of an attribute, a field or a namespace. */
     public static final int MAX_NAME_LENGTH = 1024;
-    /** Characters of a key, a tag, a field's text or a query's words. */
+    /** Characters of a key, a text attribute (a tag), a field's text or a query's words. */
     public static final int MAX_TEXT_LENGTH = 1 << 20;
     /** Elements of one list. */
     public static final int MAX_TAG_VALUES = 65_536;
-    /** Characters in all the tags of one vector. In a list a timestamp counts as 64, and what is not text as 16. */
+    /** Characters in all attributes of one document. In a list, a timestamp counts as 64 and other non-text as 16. */
     public static final int MAX_ATTRIBUTES_LENGTH = 16 << 20;
     /** Text fields of one document, and of all the documents of a namespace. */
     public static final int MAX_TEXT_FIELDS = 256;

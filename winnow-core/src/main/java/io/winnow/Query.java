@@ -108,7 +108,10 @@ public final class Query {
         return nearest(new float[0], k).andLike(key);
     }
 
-    /** Searches from the mean of this document's vector, the other liked ones and the query's own, and leaves it out. */
+    /**
+     * Adds a document that results should be like, and leaves it out of them. The search starts from the mean of the
+     * liked vectors and the query's own.
+     */
     public Query andLike(long id) {
         return with(new Example(id, true));
     }
@@ -118,7 +121,10 @@ public final class Query {
         return with(new Example(Attributes.requireText("a key", key), true));
     }
 
-    /** Searches from twice the mean of what is liked less the mean of what is not, and leaves this document out. */
+    /**
+     * Adds a document that results should be unlike, and leaves it out of them. The search starts from {@code 2 *
+     * mean(liked) - mean(unliked)}.
+     */
     public Query unlike(long id) {
         return with(new Example(id, false));
     }
@@ -190,7 +196,7 @@ public final class Query {
         return copy;
     }
 
-    /** Returns only vectors that pass this filter, as well as any given before. */
+    /** Returns only documents that pass this filter, as well as any given before. */
     public Query where(Filter filter) {
         Query copy = copy();
         copy.filter = this.filter.and(filter);
@@ -233,8 +239,8 @@ public final class Query {
     }
 
     /**
-     * Returns only the nearest vector of each value of an attribute: the nearest documents, when the vectors are their
-     * chunks. Vectors that lack the attribute are left out. A vector with a multi-valued tag stands for all its values.
+     * Returns only the best hit for each value of an attribute: the nearest files, say, if the documents are their
+     * chunks. Documents that lack the attribute are left out. A document with a list stands for all its values.
      */
     public Query distinctBy(String attribute) {
         Query copy = copy();

@@ -5,9 +5,9 @@ package io.winnow;
  * targets refer to the stored vectors.
  */
 public enum Storage {
-    /** The original floats, beside 8-bit search codes. The default. */
+    /** The original floats, beside the small codes that searches run on. The default. */
     FLOAT32,
-    /** Half-precision floats, beside 8-bit search codes. */
+    /** Half-precision floats, beside the same codes. */
     FLOAT16,
     /** Eight bits a dimension, on one scale for all vectors. One that would overflow it gets a larger scale. */
     SQ8,

@@ -147,7 +147,7 @@ public interface VectorCollection {
     /** Returns one page of the documents that pass a filter, in an order. Nothing is held between pages. */
     ListPage list(Listing listing);
 
-    /** Returns the means to count the values of the documents that pass a filter now. */
+    /** Runs a filter, and returns an object that counts the attributes' values among its matches. */
     Facets facets(Filter filter);
 
     /** Runs a search on the calling thread. An exception from the filter's predicate reaches the caller. */
@@ -163,13 +163,13 @@ public interface VectorCollection {
     Cursor cursor(Query query);
 
     /**
-     * Returns a view of the documents that pass a filter, such as one tenant's. Through it, other documents cannot be
-     * read, changed or deleted. A write is refused if its attributes fail the filter, or if it would replace a
-     * document outside the view: ids, keys and text statistics are shared with those. A {@link Namespace}
-     * shares none.
+     * Returns a view of the documents that pass a filter, such as those that one user may see. Through it, other
+     * documents cannot be read, changed or deleted. A write is refused if its attributes fail the filter, or if it
+     * would replace a document outside the view. A view shares ids, keys and text statistics with the other documents,
+     * but a {@link Namespace} does not.
      *
-     * <p>A scope that is mistyped for the documents of now is refused here. After that it fails closed: a value that a
-     * comparison cannot be compared with passes neither the comparison nor its negation.
+     * <p>The types in the filter are checked here, against the present documents. If a document later gets a value of
+     * another type, it passes neither the comparison nor its negation, and so stays hidden.
      */
     VectorCollection scopedTo(Filter scope);
 }

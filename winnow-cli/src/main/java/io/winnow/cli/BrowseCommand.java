@@ -10,7 +10,7 @@ abstract class BrowseCommand extends DocumentCommand {
     String where;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv or jsonl.")
-    Format format = Format.TABLE;
+    OutputFormat format = OutputFormat.TABLE;
 
     @Override
     final boolean isBrief() {

@@ -26,7 +26,7 @@ abstract class DocumentCommand extends IndexCommand {
         return existing(index);
     }
 
-    /** The same without a word of advice, for commands that cover all namespaces. */
+    /** Like {@link #target}, but for commands that cover all namespaces, so it does not suggest --namespace. */
     final Target existing(VectorIndex index) {
         Target target = destination(index);
         if (namespace != null

@@ -11,8 +11,8 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One write of rows to an index or a namespace. A row means the document that results show under its name, whether that
- * has the name as its id or as its key, and whether the row's column holds numbers or text.
+ * One write of rows to an index or a namespace. A row replaces the document that has the row's name, whether as its id
+ * or as its key. So 7 in a column of numbers and "7" in a column of text are the same document.
  */
 final class Loader implements AutoCloseable {
     /** Adds a document to a batch, perhaps on a condition. */
@@ -73,7 +73,7 @@ final class Loader implements AutoCloseable {
         return id;
     }
 
-    /** Has a copy go on counting where its original would, even if the highest id there was deleted. */
+    /** Makes a copy give new rows the same ids as its original would, even if the original's highest id was deleted. */
     void keepHighestId(long highest) {
         if (highest > highestId && wasEmpty) {
             batch.put(Document.of(highest)).delete(highest);

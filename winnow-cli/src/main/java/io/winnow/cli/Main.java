@@ -32,21 +32,21 @@ import picocli.CommandLine.ParameterException;
         })
 public final class Main {
     private static final List<Class<?>> SUBCOMMANDS = List.of(
-            Demo.class,
-            Add.class,
-            Search.class,
-            Eval.class,
-            ListDocuments.class,
-            CountFacets.class,
-            Patch.class,
-            Delete.class,
-            Namespaces.class,
-            Field.class,
-            Info.class,
-            Check.class,
-            Compact.class,
-            Calibrate.class,
-            Export.class,
+            DemoCommand.class,
+            AddCommand.class,
+            SearchCommand.class,
+            EvalCommand.class,
+            ListCommand.class,
+            FacetsCommand.class,
+            PatchCommand.class,
+            DeleteCommand.class,
+            NamespaceCommand.class,
+            FieldCommand.class,
+            InfoCommand.class,
+            CheckCommand.class,
+            CompactCommand.class,
+            CalibrateCommand.class,
+            ExportCommand.class,
             CommandLine.HelpCommand.class);
 
     private Main() {}

@@ -38,7 +38,7 @@ abstract class QueryCommand extends DocumentCommand {
     private @Nullable Path queryFile;
 
     @Mixin
-    private Questions questions;
+    private QueryOptions questions;
 
     @Option(names = "-k", paramLabel = "K", description = "Results for each query (default: 10).")
     private @Nullable Integer k;
@@ -86,7 +86,7 @@ abstract class QueryCommand extends DocumentCommand {
     private @Nullable Plan plan;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv or jsonl.")
-    Format format = Format.TABLE;
+    OutputFormat format = OutputFormat.TABLE;
 
     @Option(names = "--explain", description = "Say on standard error which plan each query took, and why.")
     private boolean explain;

@@ -54,7 +54,7 @@ final class Sources {
         }
     }
 
-    /** Two indexes may each have given the same id to another document. */
+    /** Indexes cannot be joined, because each may have given the same id to a different document. */
     private static void requireAlone(String name, int inputs) {
         if (inputs > 1) {
             throw new InputException(name, "an index or its export must be the only input of a command");

@@ -26,7 +26,8 @@ class CommandsTest extends CommandTest {
         assertThat(documents(index())).extracting(Document::id).containsExactly(0L, 1L, 4L, 5L, 6L, 7L);
         assertThat(ok("check", index())).isEqualTo("ok: 6 vectors\n");
         assertThat(ok("info", index())).contains("vectors:   6", "euclidean");
-        assertThat(failure("add", index(), ROWS, "--metric", "dot")).contains("--metric euclidean");
+        assertThat(failure("add", index(), ROWS, "--metric", "dot"))
+                .contains("the index's metric is euclidean, not dot");
     }
 
     @Test
@@ -137,5 +138,16 @@ class CommandsTest extends CommandTest {
         assertThat(failure("add", folder, ROWS)).contains("mine.txt");
         assertThat(mine).hasContent("mine");
         assertThat(ok("add", "--help")).contains("Examples:");
+    }
+
+    @Test
+    void anOptionThatContradictsTheIndexIsRefused() throws IOException {
+        Path rows = file("two.csv", "id,vector\n1,\"[1,2]\"\n");
+        Path directory = folder.resolve("cosine");
+        ok("add", directory, rows, "--metric", "cosine", "--degree", 8);
+        ok("add", directory, rows, "--degree", 8);
+        assertThat(failure("add", directory, rows, "--metric", "dot")).contains("metric is cosine, not dot");
+        assertThat(failure("add", directory, rows, "--storage", "lvq8")).contains("storage is float32, not lvq8");
+        assertThat(failure("add", directory, rows, "--degree", 16)).contains("degree is 8, not 16");
     }
 }

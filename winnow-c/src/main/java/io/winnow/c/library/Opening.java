@@ -1,6 +1,7 @@
 package io.winnow.c.library;
 
 import io.winnow.IndexBuilder;
+import io.winnow.IndexSettings;
 import io.winnow.Metric;
 import io.winnow.Storage;
 import io.winnow.VectorIndex;
@@ -9,7 +10,6 @@ import io.winnow.c.Failure;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -41,9 +41,15 @@ final class Opening {
     }
 
     static IndexBuilder builder(Options options) {
-        IndexBuilder builder = VectorIndex.builder(
-                options.integer("dimension").orElseThrow(() -> Options.missing("dimension")),
-                options.choice("metric", Metric.class).orElseThrow(() -> Options.missing("metric")));
+        return configured(
+                VectorIndex.builder(
+                        options.integer("dimension").orElseThrow(() -> Options.missing("dimension")),
+                        options.choice("metric", Metric.class).orElseThrow(() -> Options.missing("metric"))),
+                options);
+    }
+
+    /** Takes all the options that are left. */
+    private static IndexBuilder configured(IndexBuilder builder, Options options) {
         options.choice("storage", Storage.class).ifPresent(builder::storage);
         options.integer("reduced_dimension").ifPresent(builder::reducedDimension);
         options.integer("degree").ifPresent(builder::degree);
@@ -73,9 +79,12 @@ final class Opening {
                         .orElseGet(() -> VectorIndex.load(directory));
         };
         try {
-            Answers.components(index.settings())
-                    .forEach((name, stored) -> options.take(name).ifPresent(given -> requireSame(given, stored)));
-            options.finish();
+            IndexSettings stored = index.settings();
+            IndexBuilder given = VectorIndex.builder(
+                    options.integer("dimension").orElse(stored.dimension()),
+                    options.choice("metric", Metric.class).orElse(stored.metric()));
+            Failure.require(!options.has("memory_budget"), "an index that is opened to read takes no memory_budget");
+            configured(given, options).requireAgreement(stored);
             return index;
         } catch (RuntimeException contradiction) {
             index.close();
@@ -90,15 +99,5 @@ final class Opening {
                 return VectorIndex.builder(stored.settings()).memoryBudget(bytes);
             }
         });
-    }
-
-    private static void requireSame(Value setting, @Nullable Object stored) {
-        Object given = setting.read();
-        String storedText = String.valueOf(stored).toLowerCase(Locale.ROOT);
-        Failure.require(
-                (given instanceof Number a && stored instanceof Number b)
-                        ? a.floatValue() == b.floatValue()
-                        : storedText.equalsIgnoreCase(String.valueOf(given)),
-                "the index's " + setting.name() + " is " + storedText + ", not " + given);
     }
 }

@@ -23,7 +23,7 @@ public final class Cells {
     private static final Pattern CODE = Pattern.compile("0\\d.*|\\+\\d{7,}");
     private static final Pattern BARE_EXPONENT = Pattern.compile("\\d+[eE]\\d+");
     private static final Pattern CURRENCY = Pattern.compile("(?<=^|^-)\\p{Sc}\\h?|\\h?\\p{Sc}$");
-    private static final Pattern DRESSED_NUMBER =
+    private static final Pattern FORMATTED_NUMBER =
             Pattern.compile("-?[\\d.,\\h]+%|\\([\\d.,]+\\)|\\d[\\d.,]*-|#(DIV/0!|VALUE!|REF!|NUM!|NAME\\?|NULL!)");
 
     private Cells() {}
@@ -86,8 +86,8 @@ public final class Cells {
     }
 
     /** Returns whether the text is a number as a spreadsheet shows it, or a spreadsheet's error in place of one. */
-    public static boolean isDressedNumber(String text) {
-        return text.length() < 32 && DRESSED_NUMBER.matcher(text).matches();
+    public static boolean isFormattedNumber(String text) {
+        return text.length() < 32 && FORMATTED_NUMBER.matcher(text).matches();
     }
 
     public static boolean looksLikeVector(String text) {

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How to read a date such as 01/02/2024. Spellings that leave no doubt are read alike in both orders. */
+/** How to read a date such as 01/02/2024. Unambiguous spellings are read alike in both orders. */
 public enum DateOrder {
     DMY("d/M/uuuu", "d-M-uuuu"),
     MDY("M/d/uuuu", "M-d-uuuu");

@@ -58,7 +58,7 @@ public record Header(Origin origin, long size) {
         return json;
     }
 
-    static Header of(Members json) {
+    static Header of(JsonObject json) {
         if (json.count(MARKER) > VERSION) {
             throw new InputException(json.place(), "this export is from a newer release of Winnow");
         }
@@ -66,18 +66,18 @@ public record Header(Origin origin, long size) {
                 new Origin(
                         settings(json),
                         json.get("highestId", Long.class),
-                        json.inner("textFields").each(Members::text),
+                        json.inner("textFields").each(JsonObject::text),
                         json.inner("vectorFields").each((all, name) -> settings(all.inner(name))),
                         json.inner("namespaces").each((all, name) -> tenant(all.inner(name)))),
                 json.count("size"));
     }
 
-    private static Origin.Tenant tenant(Members json) {
+    private static Origin.Tenant tenant(JsonObject json) {
         return new Origin.Tenant(
                 json.get("highestId", Long.class), json.object().containsKey("quota") ? json.count("quota") : null);
     }
 
-    private static IndexSettings settings(Members json) {
+    private static IndexSettings settings(JsonObject json) {
         return json.place()
                 .blame(() -> new IndexSettings(
                         json.count("dimension"),

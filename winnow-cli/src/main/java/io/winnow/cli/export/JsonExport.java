@@ -32,7 +32,7 @@ public final class JsonExport implements Source {
 
     public static void write(Source source, PrintWriter out) {
         Json.writeLine(out, new Header(source.origin().orElseThrow(), source.size()).toJson());
-        source.forEach(entry -> Json.writeLine(out, Documents.toJson(entry)));
+        source.forEach(entry -> Json.writeLine(out, DocumentJson.toJson(entry)));
     }
 
     /** Opens a file if it is such an export. */
@@ -53,11 +53,11 @@ public final class JsonExport implements Source {
         }
     }
 
-    private static Members members(JsonParser json, Place place) {
+    private static JsonObject members(JsonParser json, Place place) {
         if (!json.isExpectedStartObjectToken()) {
             throw new InputException(place, "each line of an export must be an object");
         }
-        return new Members(object(json, false), place);
+        return new JsonObject(object(json, false), place);
     }
 
     private static Map<String, @Nullable Object> object(JsonParser json, boolean holdsVectors) {
@@ -105,8 +105,8 @@ public final class JsonExport implements Source {
         long read = 0;
         try (var values = new JsonValues(file, encoding)) {
             values.next(JsonExport::members);
-            for (Members line; (line = values.next(JsonExport::members)) != null; read++) {
-                action.accept(Documents.of(line));
+            for (JsonObject line; (line = values.next(JsonExport::members)) != null; read++) {
+                action.accept(DocumentJson.of(line));
             }
         }
         if (read != size()) {

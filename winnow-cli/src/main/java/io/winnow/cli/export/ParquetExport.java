@@ -23,7 +23,7 @@ public final class ParquetExport implements Source {
     /**
      * What a column holds.
      *
-     * @param member a member of a {@linkplain Documents document}
+     * @param member a member of a {@linkplain DocumentJson document}
      * @param field which of the attributes, texts or vectors, or empty if the member is a single value
      */
     record Role(String member, String field, boolean isJson) {
@@ -48,9 +48,9 @@ public final class ParquetExport implements Source {
         if (metadata == null || !(table instanceof ColumnarTable columnar)) {
             return Optional.empty();
         }
-        var json = new Members(JsonValues.parse(metadata, table.name()), Place.row(table.name(), 0));
+        var json = new JsonObject(JsonValues.parse(metadata, table.name()), Place.row(table.name(), 0));
         Map<String, Role> roles = json.inner("columns").each((columns, name) -> {
-            Members role = columns.inner(name);
+            JsonObject role = columns.inner(name);
             return new Role(role.text("member"), role.text("field"), role.get("json", Boolean.class));
         });
         return table.columns().equals(List.copyOf(roles.keySet()))
@@ -73,7 +73,7 @@ public final class ParquetExport implements Source {
     public void forEach(Consumer<Entry> action) {
         try (Table.Rows rows = table.read()) {
             for (Table.Row row; (row = rows.next()) != null; ) {
-                action.accept(Documents.of(new Members(document(row), row.place())));
+                action.accept(DocumentJson.of(new JsonObject(document(row), row.place())));
             }
         }
     }

@@ -34,9 +34,6 @@ public final class ParquetExportWriter extends WriteSupport<Entry> {
     /** A group of rows is on the heap until it is written. */
     private static final long ROW_GROUP_BYTES = 32 << 20;
 
-    private static final List<String> ORDER =
-            List.of("namespace", "id", "key", "attributes", "texts", "payload", "payloadBase64", "vector", "vectors");
-
     private record Column(Role role, ParquetKind kind, boolean isList) {}
 
     private final Header header;
@@ -54,7 +51,7 @@ public final class ParquetExportWriter extends WriteSupport<Entry> {
                 .collect(Collectors.toSet());
         Set<String> used = new HashSet<>();
         columns.stream()
-                .sorted(Comparator.comparingInt((Column column) -> ORDER.indexOf(column.role.member()))
+                .sorted(Comparator.comparingInt((Column column) -> DocumentJson.MEMBERS.indexOf(column.role.member()))
                         .thenComparing(column -> column.role.field()))
                 .forEachOrdered(column -> {
                     String name = plainName(column);
@@ -94,7 +91,7 @@ public final class ParquetExportWriter extends WriteSupport<Entry> {
     }
 
     private static Map<Column, Object> cells(Entry entry) {
-        Map<String, Object> document = Documents.toJson(entry);
+        Map<String, Object> document = DocumentJson.toJson(entry);
         document.put("attributes", entry.attributes().asMap());
         return cells(document);
     }

@@ -8,8 +8,9 @@ import io.winnow.cli.table.InputException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The type of an attribute's column, by one rule for every format. The user's word comes first, then the index's, then
- * what all the cells look like. Where two readings are likely it stops, and names the option that chooses.
+ * The type of an attribute's column, found by one rule for every format. A type that the user gave comes first, then
+ * the type that the index has, and then what all the cells look like. If two readings are likely, it stops and names
+ * the option that chooses.
  */
 final class Inference {
     /** The attribute's name, in the letter case that the index knows. */
@@ -37,7 +38,7 @@ final class Inference {
             throw new InputException(
                     profile.unreadable.place(),
                     survey.describe(position) + " holds " + profile.unreadable.text() + ", which no attribute can; "
-                            + cure("skip")
+                            + advice("skip")
                             + (profile.bytes.count > 0 ? ", or name it with --vector-column or --payload-column" : ""));
         }
         isList = given == ColumnType.TAGS
@@ -54,7 +55,7 @@ final class Inference {
             throw new InputException(
                     odd.place(),
                     odd.quoted() + " is in another currency than earlier values of " + survey.describe(position)
-                            + "; mend it, or " + cure("text"));
+                            + "; mend it, or " + advice("text"));
         }
         mark = !isList && (type == ColumnType.NUMBER || type == ColumnType.INTEGER)
                 ? survey.decimalMark(position)
@@ -70,12 +71,12 @@ final class Inference {
         if (profile.speltLists < profile.count()) {
             if (profile.hasPlainList && 2 * profile.speltLists > profile.count()) {
                 survey.note(survey.describe(position) + " is text, because only some of its cells are lists; "
-                        + cure("tags"));
+                        + advice("tags"));
             }
             return false;
         }
         if (!profile.hasPlainList && given == null) {
-            throw doubt(profile.scalars.example(Trait.VALUE), "a list or text", "tags", "text");
+            throw ambiguous(profile.scalars.example(Trait.VALUE), "a list or text", "tags", "text");
         }
         return true;
     }
@@ -83,7 +84,8 @@ final class Inference {
     private ColumnType infer() {
         ColumnType known = survey.options.known().onlyType(name);
         if (known == ColumnType.NUMBER && values.has(Trait.CODE)) {
-            throw doubt(values.example(Trait.CODE), "a code, though the index holds numbers there", "text", "integer");
+            throw ambiguous(
+                    values.example(Trait.CODE), "a code, though the index holds numbers there", "text", "integer");
         }
         if (known != null) {
             return known;
@@ -108,38 +110,38 @@ final class Inference {
         }
         if (values.isAll(Trait.QUOTED) && !values.isMostly(Trait.DATE)) {
             if (values.isAll(Trait.NUMBER)) {
-                survey.note(survey.describe(position) + " has numbers in quotes, which stay text; " + cure("number"));
+                survey.note(survey.describe(position) + " has numbers in quotes, which stay text; " + advice("number"));
             }
             return ColumnType.TEXT;
         }
-        return values.isAll(Trait.NUMBER) ? numberUnlessInDoubt() : textUnlessStray();
+        return values.isAll(Trait.NUMBER) ? numberUnlessAmbiguous() : textUnlessMisfit();
     }
 
-    private ColumnType numberUnlessInDoubt() {
+    private ColumnType numberUnlessAmbiguous() {
         if (values.has(Trait.SECOND_SPELLING)) {
-            throw doubt(
+            throw ambiguous(
                     values.example(Trait.SECOND_SPELLING),
                     "a version, or the same number as another cell",
                     "text",
                     "number");
         }
         if (values.has(Trait.BARE_EXPONENT) && values.count(Trait.BARE_EXPONENT) == values.count(Trait.FRACTION)) {
-            throw doubt(values.example(Trait.BARE_EXPONENT), "a code or a number", "text", "number");
+            throw ambiguous(values.example(Trait.BARE_EXPONENT), "a code or a number", "text", "number");
         }
         return ColumnType.NUMBER;
     }
 
-    /** As text, measures and dates would fail every range filter, so a stray value among them is an error. */
-    private ColumnType textUnlessStray() {
-        boolean isDressed =
-                values.has(Trait.NUMBER) && values.count(Trait.DRESSED_NUMBER) == values.count(Trait.NOT_A_NUMBER);
-        if (isDressed || (values.isMostly(Trait.NUMBER) && values.has(Trait.FRACTION))) {
+    /** As text, measures and dates would fail every range filter, so an odd value among them is an error. */
+    private ColumnType textUnlessMisfit() {
+        boolean isFormatted =
+                values.has(Trait.NUMBER) && values.count(Trait.FORMATTED_NUMBER) == values.count(Trait.NOT_A_NUMBER);
+        if (isFormatted || (values.isMostly(Trait.NUMBER) && values.has(Trait.FRACTION))) {
             throw misfit(values.example(Trait.NOT_A_NUMBER), ColumnType.NUMBER);
         }
         if (values.isMostly(Trait.DATE)) {
             throw misfit(values.example(Trait.NOT_A_DATE), ColumnType.TIMESTAMP);
         }
-        if (values.isMostly(Trait.NUMBER) || values.isMostly(Trait.DRESSED_NUMBER)) {
+        if (values.isMostly(Trait.NUMBER) || values.isMostly(Trait.FORMATTED_NUMBER)) {
             noteText(values.example(Trait.NOT_A_NUMBER), "a number");
         } else if (values.isMostly(Trait.BOOLEAN) && values.has(Trait.NOT_A_BOOLEAN) && !values.has(Trait.LETTER)) {
             noteText(values.example(Trait.NOT_A_BOOLEAN), "true or false");
@@ -156,13 +158,13 @@ final class Inference {
         if (survey.options.dateOrder() != null) {
             return survey.options.dateOrder();
         }
-        if (values.has(Trait.DOUBTFUL_DATE)
+        if (values.has(Trait.AMBIGUOUS_DATE)
                 && !values.has(Trait.NEEDS_DAY_FIRST)
                 && !values.has(Trait.NEEDS_MONTH_FIRST)) {
-            Example doubt = values.example(Trait.DOUBTFUL_DATE);
+            Example ambiguous = values.example(Trait.AMBIGUOUS_DATE);
             throw new InputException(
-                    doubt.place(),
-                    "the date " + doubt.quoted() + " in " + survey.describe(position)
+                    ambiguous.place(),
+                    "the date " + ambiguous.quoted() + " in " + survey.describe(position)
                             + " may have the day or the month first; give --dates dmy or --dates mdy");
         }
         return values.count(Trait.NEEDS_MONTH_FIRST) > values.count(Trait.NEEDS_DAY_FIRST)
@@ -181,17 +183,17 @@ final class Inference {
         return new InputException(
                 odd.place(),
                 odd.quoted() + " is not " + what + " like the other values of " + survey.describe(position)
-                        + "; mend it, or " + cure("text"));
+                        + "; mend it, or " + advice("text"));
     }
 
-    private InputException doubt(Example cell, String readings, String oneType, String otherType) {
+    private InputException ambiguous(Example cell, String readings, String oneType, String otherType) {
         return new InputException(
                 cell.place(),
-                cell.quoted() + " in " + survey.describe(position) + " may be " + readings + "; " + cure(oneType)
+                cell.quoted() + " in " + survey.describe(position) + " may be " + readings + "; " + advice(oneType)
                         + " or " + otherType);
     }
 
-    private String cure(String wanted) {
+    private String advice(String wanted) {
         return "give --type " + InputException.quote(survey.names.get(position) + "=" + wanted);
     }
 }

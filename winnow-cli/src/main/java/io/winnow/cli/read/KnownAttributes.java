@@ -9,7 +9,10 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The attributes and fields that an index has already. A later file follows them, so that one query serves old rows and new. */
+/**
+ * The attributes and fields that an index has already. A later file gets the same types, so that one filter works on
+ * old and new rows.
+ */
 public final class KnownAttributes {
     public static final KnownAttributes NONE = new KnownAttributes(Set.of(), Set.of(), Set.of(), _ -> 0);
 

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a copy of an index takes over beside the documents.
+ * What a copy of an index takes over, besides the documents.
  *
  * @param highestId the highest id that the index has held, or -1
  * @param analyzers the analyzer of each text field
@@ -42,10 +42,6 @@ public record Origin(
     }
 
     private static long highestId(Target target) {
-        try {
-            return target.nextId() - 1;
-        } catch (IllegalStateException idsUsedUp) {
-            return Long.MAX_VALUE;
-        }
+        return target.nextId() - 1;
     }
 }

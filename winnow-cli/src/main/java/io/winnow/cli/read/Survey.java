@@ -139,12 +139,12 @@ final class Survey {
         if (markOfFile != null) {
             return markOfFile;
         }
-        if (profile.has(Trait.DOUBTFUL_COMMA) || (profile.has(Trait.DOUBTFUL_POINT) && table.mayGroupWithPoints())) {
-            ValueProfile.Example doubt =
-                    profile.example(profile.has(Trait.DOUBTFUL_COMMA) ? Trait.DOUBTFUL_COMMA : Trait.DOUBTFUL_POINT);
+        if (profile.has(Trait.AMBIGUOUS_COMMA) || (profile.has(Trait.AMBIGUOUS_POINT) && table.mayGroupWithPoints())) {
+            ValueProfile.Example ambiguous =
+                    profile.example(profile.has(Trait.AMBIGUOUS_COMMA) ? Trait.AMBIGUOUS_COMMA : Trait.AMBIGUOUS_POINT);
             throw new InputException(
-                    doubt.place(),
-                    doubt.quoted() + " in " + describe(column)
+                    ambiguous.place(),
+                    ambiguous.quoted() + " in " + describe(column)
                             + " may be a fraction or thousands; give --decimal point or --decimal comma");
         }
         return DecimalMark.POINT;

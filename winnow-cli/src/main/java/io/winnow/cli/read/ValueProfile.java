@@ -32,15 +32,15 @@ final class ValueProfile {
         BARE_EXPONENT,
         /** 3.10 where another cell has 3.1. */
         SECOND_SPELLING,
-        DRESSED_NUMBER,
+        FORMATTED_NUMBER,
         /** An amount in another currency than the column's first. */
         OTHER_CURRENCY,
         NEEDS_DECIMAL_POINT,
         NEEDS_DECIMAL_COMMA,
         /** A number with either decimal mark, but not the same one, written with a point: 1.234. */
-        DOUBTFUL_POINT,
+        AMBIGUOUS_POINT,
         /** The same with a comma: 1,234. */
-        DOUBTFUL_COMMA,
+        AMBIGUOUS_COMMA,
         HAS_COMMA,
         BOOLEAN,
         NOT_A_BOOLEAN,
@@ -50,7 +50,7 @@ final class ValueProfile {
         NOT_A_DATE,
         NEEDS_DAY_FIRST,
         NEEDS_MONTH_FIRST,
-        DOUBTFUL_DATE
+        AMBIGUOUS_DATE
     }
 
     /** The first cell with some trait. */
@@ -131,8 +131,8 @@ final class ValueProfile {
             mark(Trait.LETTER, cell, place);
         } else if (text != null && isNumber) {
             addCurrency(text, place);
-        } else if (text != null && !isDate && Cells.isDressedNumber(text)) {
-            mark(Trait.DRESSED_NUMBER, text, place);
+        } else if (text != null && !isDate && Cells.isFormattedNumber(text)) {
+            mark(Trait.FORMATTED_NUMBER, text, place);
         }
     }
 
@@ -165,7 +165,7 @@ final class ValueProfile {
         if (withPoint == null || withComma == null) {
             mark(withPoint == null ? Trait.NEEDS_DECIMAL_COMMA : Trait.NEEDS_DECIMAL_POINT, text, place);
         } else if (!withPoint.equals(withComma)) {
-            mark(hasComma ? Trait.DOUBTFUL_COMMA : Trait.DOUBTFUL_POINT, text, place);
+            mark(hasComma ? Trait.AMBIGUOUS_COMMA : Trait.AMBIGUOUS_POINT, text, place);
             return true;
         }
         if (Cells.isCode(plain)) {
@@ -197,7 +197,7 @@ final class ValueProfile {
         if (dayFirst == null || monthFirst == null) {
             mark(dayFirst == null ? Trait.NEEDS_MONTH_FIRST : Trait.NEEDS_DAY_FIRST, text, place);
         } else if (!dayFirst.equals(monthFirst)) {
-            mark(Trait.DOUBTFUL_DATE, text, place);
+            mark(Trait.AMBIGUOUS_DATE, text, place);
         }
         return true;
     }

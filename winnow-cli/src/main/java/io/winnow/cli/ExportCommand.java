@@ -30,7 +30,7 @@ import picocli.CommandLine.Parameters;
             "  winnow export products products.parquet && winnow add copy products.parquet",
             "  winnow export products cheap.npy --where \"price < 50\""
         })
-final class Export extends DocumentCommand {
+final class ExportCommand extends DocumentCommand {
     @Parameters(
             index = "1",
             arity = "0..1",

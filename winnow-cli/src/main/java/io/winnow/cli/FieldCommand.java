@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
             "  winnow field docs v1 --drop"
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class Field extends IndexCommand {
+final class FieldCommand extends IndexCommand {
     @Parameters(index = "1", paramLabel = "NAME", description = "The field.")
     private String name;
 
@@ -25,7 +25,7 @@ final class Field extends IndexCommand {
     private boolean drops;
 
     @Mixin
-    private Settings settings;
+    private SettingsOptions settings;
 
     @Override
     void run() {

@@ -33,7 +33,7 @@ import picocli.CommandLine.Parameters;
             "  winnow patch products prices.csv"
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class Patch extends DocumentCommand {
+final class PatchCommand extends DocumentCommand {
     @Parameters(
             index = "1..*",
             paramLabel = "FILE",
@@ -50,7 +50,7 @@ final class Patch extends DocumentCommand {
     private List<String> removed = List.of();
 
     @Mixin
-    private Selection selection;
+    private SelectionOptions selection;
 
     @Mixin
     private FileOptions files;
@@ -65,7 +65,7 @@ final class Patch extends DocumentCommand {
         }
         require(files.textColumns.isEmpty() && files.payloadColumn == null, "a text or a payload changes with add");
         try (VectorIndex index = open(VectorIndex::open);
-                var fields = new VectorFields(index);
+                var fields = new NewVectorFields(index);
                 Batch batch = target(index).documents().batch()) {
             Target target = destination(index);
             target.requireKnown(removed, List.of());
@@ -102,7 +102,7 @@ final class Patch extends DocumentCommand {
         return row.attributes();
     }
 
-    private void patchRows(Target target, Batch batch, VectorFields fields, ReadOptions options) {
+    private void patchRows(Target target, Batch batch, NewVectorFields fields, ReadOptions options) {
         Filter condition = target.filter(selection.where);
         try (Source source = Sources.open(inputs, Table.Use.ATTRIBUTES, options)) {
             Sources.requireColumns(source, inputs, options);

@@ -10,7 +10,7 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON object of an export. A member that is absent or of another type is an error that names its place. */
-record Members(Map<?, ?> object, Place place) {
+record JsonObject(Map<?, ?> object, Place place) {
     <T> T get(String name, Class<T> type) {
         return find(name, type)
                 .orElseThrow(() -> new InputException(place, "this export lacks " + InputException.quote(name)));
@@ -33,13 +33,13 @@ record Members(Map<?, ?> object, Place place) {
     }
 
     /** Returns a member that is an object, or an empty one. */
-    Members inner(String name) {
+    JsonObject inner(String name) {
         Map<?, ?> inner = find(name, Map.class).orElse(Map.of());
-        return new Members(inner, place);
+        return new JsonObject(inner, place);
     }
 
     /** Returns what a function makes of each member, given this object and the member's name. */
-    <T extends @Nullable Object> Map<String, T> each(BiFunction<Members, String, T> reader) {
+    <T extends @Nullable Object> Map<String, T> each(BiFunction<JsonObject, String, T> reader) {
         Map<String, T> members = new LinkedHashMap<>();
         object.keySet().forEach(name -> members.put(name.toString(), reader.apply(this, name.toString())));
         return members;

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 
 @Command(name = "demo", description = "Indexes 20,000 English words, and searches them with and without filters.")
-final class Demo extends Subcommand {
+final class DemoCommand extends Subcommand {
     private static final int DIMENSION = 100;
 
     /** Every so many words, one is kept out of the index, as a query to measure with. */
@@ -89,7 +89,7 @@ final class Demo extends Subcommand {
                         index.search(query).hits().stream().map(Hit::key).collect(Collectors.joining(", ")))));
             }
         }
-        Format.TABLE.write(out(), List.of("word", "filter", "nearest"), rows);
+        OutputFormat.TABLE.write(out(), List.of("word", "filter", "nearest"), rows);
     }
 
     private void measure(VectorIndex index, List<float[]> vectors) throws IOException {
@@ -109,7 +109,7 @@ final class Demo extends Subcommand {
                     Text.rounded(run.recall(truths), 3),
                     Text.rounded(run.meanMicros(), 0) + " us")));
         }
-        Format.TABLE.write(out(), List.of("filter", "matches", "plan", "recall", "mean latency"), rows);
+        OutputFormat.TABLE.write(out(), List.of("filter", "matches", "plan", "recall", "mean latency"), rows);
     }
 
     private static Filter filter(String where) {

@@ -11,7 +11,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "calibrate", description = "Makes recall targets hold for queries that are unlike the stored vectors.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class Calibrate extends IndexCommand {
+final class CalibrateCommand extends IndexCommand {
     @Parameters(
             index = "1",
             paramLabel = "QUERIES",

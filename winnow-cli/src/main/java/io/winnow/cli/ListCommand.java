@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
         name = "list",
         description = "Lists documents by a filter, a page at a time.",
         footer = {"%nExample:", "  winnow list products --where \"brand = 'acme'\" --order-by price -n 20"})
-final class ListDocuments extends BrowseCommand {
+final class ListCommand extends BrowseCommand {
     @Option(names = "--order-by", paramLabel = "NAME", description = "The attribute to order by (default: the id).")
     private @Nullable String order;
 
@@ -52,7 +52,7 @@ final class ListDocuments extends BrowseCommand {
                 target.requireKnown(List.of(order), List.of());
                 listing = isDescending ? listing.orderByDescending(order) : listing.orderBy(order);
             }
-            var shown = new Shown(names.isEmpty() ? List.copyOf(target.attributeNames()) : names, target);
+            var shown = new ShownColumns(names.isEmpty() ? List.copyOf(target.attributeNames()) : names, target);
             ListPage page = target.documents().list(listing);
             List<List<@Nullable Object>> rows = new ArrayList<>();
             for (ListPage.Item item : page.items()) {

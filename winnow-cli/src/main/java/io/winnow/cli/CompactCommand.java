@@ -5,7 +5,7 @@ import io.winnow.VectorIndex;
 import picocli.CommandLine.Command;
 
 @Command(name = "compact", description = "Frees the space of deleted vectors, and clusters afresh.")
-final class Compact extends IndexCommand {
+final class CompactCommand extends IndexCommand {
     @Override
     void run() {
         try (VectorIndex index = open(VectorIndex::open);

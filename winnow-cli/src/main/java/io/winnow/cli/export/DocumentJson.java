@@ -9,17 +9,18 @@ import io.winnow.cli.table.Place;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A document as a JSON object. Unlike a user's table it leaves no type to be inferred. */
-final class Documents {
-    private static final Set<String> MEMBERS =
-            Set.of("namespace", "id", "key", "attributes", "texts", "payload", "payloadBase64", "vector", "vectors");
+final class DocumentJson {
+    /** The names that its members may have, in the order in which they are written. */
+    static final List<String> MEMBERS =
+            List.of("namespace", "id", "key", "attributes", "texts", "payload", "payloadBase64", "vector", "vectors");
 
-    private Documents() {}
+    private DocumentJson() {}
 
     static Map<String, Object> toJson(Entry entry) {
         Map<String, Object> json = new LinkedHashMap<>();
@@ -46,7 +47,7 @@ final class Documents {
         return json;
     }
 
-    static Entry of(Members json) {
+    static Entry of(JsonObject json) {
         Place place = json.place();
         for (Object member : json.object().keySet()) {
             if (!MEMBERS.contains(member.toString())) {
@@ -59,8 +60,8 @@ final class Documents {
                 json.get("id", Long.class),
                 json.find("key", String.class).orElse(null),
                 json.object().get("vector") == null ? null : json.vector("vector"),
-                json.inner("vectors").each(Members::vector),
-                json.inner("texts").each(Members::text),
+                json.inner("vectors").each(JsonObject::vector),
+                json.inner("texts").each(JsonObject::text),
                 Attributes.from(json.inner("attributes")
                         .<@Nullable Object>each(
                                 (all, name) -> ExactValues.decode(all.object().get(name)))),

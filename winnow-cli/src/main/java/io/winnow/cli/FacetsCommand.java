@@ -24,7 +24,7 @@ import picocli.CommandLine.Parameters;
             "  winnow facets products price added --bounds"
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class CountFacets extends BrowseCommand {
+final class FacetsCommand extends BrowseCommand {
     @Parameters(index = "1..*", arity = "1..*", paramLabel = "NAME", description = "The attributes.")
     private List<String> names;
 
@@ -56,7 +56,7 @@ final class CountFacets extends BrowseCommand {
                 } else if (edges.isEmpty()) {
                     facets.values(name, top).forEach(count -> rows.add(row(name, count.value(), count.count())));
                 } else {
-                    Object[] values = edges.stream().map(CountFacets::edge).toArray();
+                    Object[] values = edges.stream().map(FacetsCommand::edge).toArray();
                     int[] counts = facets.ranges(name, values);
                     for (int i = 0; i < counts.length; i++) {
                         rows.add(row(

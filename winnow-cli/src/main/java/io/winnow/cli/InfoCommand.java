@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 
 @Command(name = "info", description = "Shows an index's settings, size and attributes.")
-final class Info extends DocumentCommand {
+final class InfoCommand extends DocumentCommand {
     @Override
     boolean isBrief() {
         return true;

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say what to search for: vectors, stored examples and words. Their lists pair by position. */
-final class Questions {
+final class QueryOptions {
     /** How the parts of a query become one ranking. */
     enum FusionKind {
         RANK,

@@ -15,8 +15,11 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of a document that {@code --show} names, as cells. An attribute or a text field has first claim on a name. */
-final class Shown {
+/**
+ * The columns that {@code --show} asks for. If an attribute or a field is called payload, version or vector, the name
+ * means that.
+ */
+final class ShownColumns {
     private static final Map<String, Function<Document, @Nullable Object>> BUILT_IN = Map.of(
             "payload", document -> new String(document.payload(), UTF_8),
             "version", Document::version,
@@ -25,7 +28,7 @@ final class Shown {
     private final List<String> names;
     private final Set<String> builtIn = new HashSet<>(BUILT_IN.keySet());
 
-    Shown(List<String> names, Target target) {
+    ShownColumns(List<String> names, Target target) {
         this.names = names;
         target.requireKnown(
                 names.stream()

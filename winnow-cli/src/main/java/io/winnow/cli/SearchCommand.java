@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
             "  winnow search products --like 42 --show brand,price --format csv",
             "  winnow search manuals question.npy --text \"error ERR_4012\" --group-by file --show body"
         })
-final class Search extends QueryCommand {
+final class SearchCommand extends QueryCommand {
     @Option(
             names = "--show",
             split = ",",
@@ -39,7 +39,7 @@ final class Search extends QueryCommand {
 
     @Override
     void run(Target target, List<Query> queries) throws IOException {
-        var shown = new Shown(names, target);
+        var shown = new ShownColumns(names, target);
         List<SearchResult> results =
                 searchAll(target.documents(), queries.stream().map(shown::ask).toList(), "Searching");
         List<List<@Nullable Object>> rows = new ArrayList<>();

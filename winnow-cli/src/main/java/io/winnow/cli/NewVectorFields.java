@@ -10,11 +10,11 @@ import java.util.Map;
 import java.util.Objects;
 
 /** The fields of named vectors that one command adds. Closing it drops them again, unless the command went through. */
-final class VectorFields implements AutoCloseable {
+final class NewVectorFields implements AutoCloseable {
     private final VectorIndex index;
     private final List<String> added = new ArrayList<>();
 
-    VectorFields(VectorIndex index) {
+    NewVectorFields(VectorIndex index) {
         this.index = index;
     }
 

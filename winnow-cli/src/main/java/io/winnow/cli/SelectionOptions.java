@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say which documents {@code delete} and {@code patch} change. */
-final class Selection {
+final class SelectionOptions {
     @Option(names = "--ids", split = ",", paramLabel = "ID", description = "The ids, as results show them.")
     List<String> names = List.of();
 

@@ -40,7 +40,7 @@ import picocli.CommandLine.Parameters;
             "  winnow add smaller products --storage lvq8      (converts an index)"
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class Add extends DocumentCommand {
+final class AddCommand extends DocumentCommand {
     @Parameters(
             index = "1..*",
             arity = "1..*",
@@ -75,7 +75,7 @@ final class Add extends DocumentCommand {
     private @Nullable String replaced;
 
     @Mixin
-    private Settings settings;
+    private SettingsOptions settings;
 
     @Mixin
     private FileOptions files;
@@ -87,7 +87,7 @@ final class Add extends DocumentCommand {
         if (VectorIndex.existsIn(directory)) {
             try (VectorIndex index = open(VectorIndex::open);
                     Source source = source(KnownAttributes.of(destination(index)))) {
-                settings.requireAgreement(index.settings(), directory);
+                settings.requireAgreement(index.settings());
                 add(source, index, false);
             }
         } else {
@@ -107,7 +107,7 @@ final class Add extends DocumentCommand {
         }
     }
 
-    /** A failure leaves no index behind, whose settings a corrected command might contradict. */
+    /** A failure leaves no index behind, because the corrected command might give other settings. */
     private void create(Source source) throws IOException {
         Optional<IndexSettings> origin = source.origin().map(Origin::settings);
         if (settings.metric == null) {
@@ -156,7 +156,7 @@ final class Add extends DocumentCommand {
                 index.addTextField(column, analyzer);
             }
         }
-        try (var fields = new VectorFields(index)) {
+        try (var fields = new NewVectorFields(index)) {
             fields.addFor(source, files.namedVectors);
             if (namespaces.isEmpty()) {
                 load(source, target);

@@ -40,7 +40,7 @@ import picocli.CommandLine.Option;
             "  winnow eval products queries.npy --where \"price < 50\" --plot recall.png",
             "  winnow eval smaller queries.npy --recall 0.99 --original embeddings.parquet"
         })
-final class Eval extends QueryCommand {
+final class EvalCommand extends QueryCommand {
     private static final List<Double> TARGETS = List.of(0.8, 0.9, 0.95, Query.DEFAULT_RECALL, 0.99, 0.995);
 
     @Option(

@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
             "  winnow namespace docs acme --quota 10000",
             "  winnow namespace docs acme --drop"
         })
-final class Namespaces extends IndexCommand {
+final class NamespaceCommand extends IndexCommand {
     @Parameters(index = "1", arity = "0..1", paramLabel = "NAME", description = "A namespace (default: list them all).")
     private @Nullable String name;
 
@@ -36,7 +36,7 @@ final class Namespaces extends IndexCommand {
     private boolean drops;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv or jsonl.")
-    private Format format = Format.TABLE;
+    private OutputFormat format = OutputFormat.TABLE;
 
     @Override
     void run() throws IOException {

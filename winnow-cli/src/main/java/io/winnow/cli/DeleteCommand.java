@@ -14,9 +14,9 @@ import picocli.CommandLine.Mixin;
             "  winnow delete products --where \"stock = 0\""
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class Delete extends DocumentCommand {
+final class DeleteCommand extends DocumentCommand {
     @Mixin
-    private Selection selection;
+    private SelectionOptions selection;
 
     @Override
     void run() {

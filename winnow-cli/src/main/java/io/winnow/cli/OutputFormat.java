@@ -17,7 +17,7 @@ import org.apache.commons.csv.CSVPrinter;
 import org.jspecify.annotations.Nullable;
 
 /** How rows of results are written. A cell is null, or a value of an attribute's types, or any number. */
-enum Format {
+enum OutputFormat {
     /** Aligned columns, for people. */
     TABLE {
         @Override
@@ -47,9 +47,9 @@ enum Format {
         void write(PrintWriter out, List<String> header, List<List<@Nullable Object>> rows) throws IOException {
             var csv = new CSVPrinter(
                     out, CSVFormat.DEFAULT.builder().setRecordSeparator('\n').get());
-            csv.printRecord(header.stream().map(Format::inert));
+            csv.printRecord(header.stream().map(OutputFormat::inert));
             for (List<@Nullable Object> row : rows) {
-                csv.printRecord(row.stream().map(Format::inert));
+                csv.printRecord(row.stream().map(OutputFormat::inert));
             }
         }
     },
@@ -76,7 +76,7 @@ enum Format {
             case null -> "";
             case GeoPoint point -> point.latitude() + "," + point.longitude();
             case float[] vector -> Arrays.toString(vector);
-            case List<?> list -> list.stream().map(Format::plain).collect(Collectors.joining("|"));
+            case List<?> list -> list.stream().map(OutputFormat::plain).collect(Collectors.joining("|"));
             default -> cell.toString();
         };
     }

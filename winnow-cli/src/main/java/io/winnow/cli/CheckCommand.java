@@ -4,7 +4,7 @@ import io.winnow.VectorIndex;
 import picocli.CommandLine.Command;
 
 @Command(name = "check", description = "Verifies an index's checksums and structure.")
-final class Check extends IndexCommand {
+final class CheckCommand extends IndexCommand {
     @Override
     void run() {
         try (VectorIndex index = open(VectorIndex::openReadOnly)) {

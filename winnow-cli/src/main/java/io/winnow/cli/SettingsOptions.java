@@ -5,8 +5,6 @@ import io.winnow.IndexSettings;
 import io.winnow.Metric;
 import io.winnow.Storage;
 import io.winnow.VectorIndex;
-import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -14,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that are fixed when an index, or a field of vectors, is created. */
-final class Settings {
+final class SettingsOptions {
     @Option(
             names = "--dimension",
             paramLabel = "N",
@@ -72,20 +70,7 @@ final class Settings {
     }
 
     /** Refuses an option that contradicts an index. */
-    void requireAgreement(IndexSettings stored, Path directory) {
-        requireSame("--dimension", dimension, stored.dimension(), directory);
-        requireSame("--metric", metric, stored.metric(), directory);
-        requireSame("--storage", storage, stored.storage(), directory);
-        requireSame("--reduce", reduce, stored.reducedDimension(), directory);
-        requireSame("--degree", degree, stored.degree(), directory);
-        requireSame("--build-window", buildWindow, stored.buildWindow(), directory);
-        requireSame("--alpha", alpha, stored.alpha(), directory);
-    }
-
-    private static void requireSame(String option, @Nullable Object given, Object stored, Path directory) {
-        if (given != null && !given.equals(stored)) {
-            throw new IllegalArgumentException(directory
-                    + (" was created with " + option + " " + stored + ", not " + given).toLowerCase(Locale.ROOT));
-        }
+    void requireAgreement(IndexSettings stored) {
+        builder(stored.dimension(), Optional.of(stored)).requireAgreement(stored);
     }
 }
