@@ -13,7 +13,7 @@ final class Pruner {
     /** Copies of a node lead nowhere new, and would occlude every other edge. The ring reaches them all. */
     private static final int MOST_COPIES = 2;
 
-    private static final float CHOSEN = Float.POSITIVE_INFINITY;
+    private static final float CHOSEN = -1;
 
     private final CodeScorer scorer;
     private final float alpha;
@@ -45,17 +45,44 @@ final class Pruner {
             }
         }
         Arrays.fill(occlusion, 0, candidates.size(), 0);
-        for (int round = 0; round < 2; round++) {
-            float threshold = round == 0 ? 1 : alpha;
-            for (int i = first; i < candidates.size() && chosen < most; i++) {
-                if (occlusion[i] < threshold) {
-                    occlusion[i] = CHOSEN;
-                    neighbours[chosen++] = Packed.slot(candidates.get(i));
-                    occludeAfter(i);
-                }
+        for (int i = first; i < candidates.size() && chosen < most; i++) {
+            if (occlusion[i] < 1) {
+                occlusion[i] = CHOSEN;
+                neighbours[chosen++] = Packed.slot(candidates.get(i));
+                occludeAfter(i);
+            }
+        }
+        return secondRound(first, neighbours, chosen, most);
+    }
+
+    /**
+     * The first round stops scoring a candidate once anything occludes it. This one finishes that for the few that it
+     * gets to, which takes a third of the distances that scoring them all against each chosen neighbour does.
+     */
+    private int secondRound(int first, int[] neighbours, int chosenBefore, int most) {
+        int chosen = chosenBefore;
+        int nearer = 0;
+        for (int i = first; i < candidates.size() && chosen < most; i++) {
+            long candidate = candidates.get(i);
+            if (occlusion[i] == CHOSEN) {
+                slots[nearer++] = Packed.slot(candidate);
+            } else if (occlusion[i] < alpha && !isOccluded(candidate, nearer)) {
+                slots[nearer++] = Packed.slot(candidate);
+                neighbours[chosen++] = Packed.slot(candidate);
             }
         }
         return chosen;
+    }
+
+    private boolean isOccluded(long candidate, int nearer) {
+        scorer.setQuery(Packed.slot(candidate));
+        scorer.scoreCached(slots, nearer, distances);
+        for (int j = 0; j < nearer; j++) {
+            if (Packed.distance(candidate) >= alpha * Math.abs(distances[j])) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Sorts the distinct candidates by distance, and returns the node's distance to itself, which coding may blur. */
@@ -87,7 +114,7 @@ final class Pruner {
         for (int i = chosen + 1; i < candidates.size(); i++) {
             places[count] = i;
             slots[count] = Packed.slot(candidates.get(i));
-            count += occlusion[i] < alpha ? 1 : 0;
+            count += occlusion[i] < 1 ? 1 : 0;
         }
         scorer.setQuery(Packed.slot(candidates.get(chosen)));
         scorer.scoreCached(slots, count, distances);

@@ -6,13 +6,19 @@ import java.lang.foreign.MemorySegment;
  * The inner loops for 1-bit codes.
  *
  * <p>A row starts with a <em>head</em> of one or more 32-byte chunks, and goes on with 256 sign bits for each further
- * chunk. The head's first two ints are floats: the scale of its codes, and the length of the part that the signs stand
- * for. Each other int holds four signed bytes, and byte {@code p} of int {@code i} is coordinate {@code p * ints + i}.
+ * chunk. The head's first int is the point's squared length, as a float. Its second holds both the length of the part
+ * that the signs stand for and the scale of the head's codes; see {@link #lengthOf} and {@link #scaleOf}. The other ints
+ * hold 8-bit codes, in the planes that {@link Kernels} describes.
  */
 public interface BitKernels {
     int CHUNK_BYTES = 32;
-    int SCALE_OFFSET = 0;
-    int LENGTH_OFFSET = 4;
+    int SQUARED_LENGTH_OFFSET = 0;
+    int FACTORS_OFFSET = 4;
+
+    /** A scale is a float's exponent and the first three bits of its fraction. */
+    int SCALE_BITS = 11;
+
+    int SCALE_SHIFT = Integer.SIZE - 1 - SCALE_BITS;
 
     /** The ints at the start of a head that hold no codes. */
     int SCALAR_INTS = 2;
@@ -20,13 +26,29 @@ public interface BitKernels {
     /** The components that {@link #mix} moves together. It is a multiple of every SIMD width. */
     int MIX_BLOCK = 16;
 
+    /** The lowest bits of this float spell the scale, which leaves it exact to one part in 4,096. */
+    static float lengthOf(int factors) {
+        return Float.intBitsToFloat(factors);
+    }
+
+    static float scaleOf(int factors) {
+        return Float.intBitsToFloat((factors & ((1 << SCALE_BITS) - 1)) << SCALE_SHIFT);
+    }
+
+    /** Packs a length, and a scale that is rounded up. */
+    static int factorsOf(float length, float leastScale) {
+        int scale = Math.ceilDiv(Float.floatToRawIntBits(leastScale), 1 << SCALE_SHIFT);
+        return (Float.floatToRawIntBits(length) & -(1 << SCALE_BITS)) | scale;
+    }
+
     /**
-     * A query, as the scoring loop reads it. The distance to a row with coordinates {@code x} and a length {@code r} is
-     * {@code bias + sum(x (squares x + linear)) + r (lengthWeight r + cosineWeight cosines[mismatches])}.
+     * A query, as the scoring loop reads it. The distance to a row with coordinates {@code x} and a residual of length {@code r} is
+     * {@code bias + lengthWeight squaredLength + sum(linear x) + cosineWeight r cosines[mismatches]}.
      */
     final class Query {
-        public final float[] squares;
+        /** A weight for each byte of the head, in the order of the planes, and room for a kernel to write past them. */
         public final float[] linear;
+
         public final long[] signs;
 
         /** The positions at which a sign that differs from the row's counts as a mismatch. */
@@ -41,6 +63,7 @@ public interface BitKernels {
         public float cosineWeight;
         public float bias;
 
+        final int headBytes;
         final int stride;
         private int[] places = new int[0];
 
@@ -54,8 +77,8 @@ public interface BitKernels {
 
         public Query(int headBytes, int bits) {
             stride = headBytes + bits / Byte.SIZE;
-            squares = new float[headBytes];
-            linear = new float[headBytes];
+            this.headBytes = headBytes;
+            linear = new float[headBytes + MIX_BLOCK];
             signs = new long[bits / Long.SIZE];
             mask = new long[signs.length];
         }

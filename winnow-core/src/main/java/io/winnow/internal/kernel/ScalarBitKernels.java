@@ -1,7 +1,5 @@
 package io.winnow.internal.kernel;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import io.winnow.internal.memory.Rows;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -10,25 +8,28 @@ import java.util.Arrays;
 final class ScalarBitKernels implements BitKernels {
     @Override
     public void score(Query query, MemorySegment rows, int[] slots, int count, float[] distances) {
-        int headBytes = query.linear.length;
+        int headBytes = query.headBytes;
         int ints = headBytes / Integer.BYTES;
         for (int i = 0; i < count; i++) {
             long row = (long) slots[i] * query.stride;
-            float scale = rows.get(Rows.FLOAT, row + SCALE_OFFSET);
             float head = 0;
-            for (int at = Integer.BYTES * SCALAR_INTS; at < headBytes; at++) {
-                int coordinate = at % Integer.BYTES * ints + at / Integer.BYTES;
-                float x = scale * rows.get(JAVA_BYTE, row + at);
-                head += x * (query.squares[coordinate] * x + query.linear[coordinate]);
+            for (int at = SCALAR_INTS; at < ints; at++) {
+                int codes = rows.get(Rows.INT, row + 4L * at);
+                for (int plane = 0; plane < Integer.BYTES; plane++) {
+                    head += query.linear[plane * ints + at] * (float) (codes << (Byte.SIZE * plane));
+                }
             }
             int mismatches = 0;
             for (int word = 0; word < query.signs.length; word++) {
                 long signs = rows.get(Rows.LONG, row + headBytes + 8L * word);
                 mismatches += Long.bitCount((signs ^ query.signs[word]) & query.mask[word]);
             }
-            float length = rows.get(Rows.FLOAT, row + LENGTH_OFFSET);
+            int factors = rows.get(Rows.INT, row + FACTORS_OFFSET);
             float cosine = query.cosines[query.allMatch - 2 * mismatches];
-            distances[i] = query.bias + head + length * (query.lengthWeight * length + query.cosineWeight * cosine);
+            distances[i] = query.bias
+                    + query.lengthWeight * rows.get(Rows.FLOAT, row + SQUARED_LENGTH_OFFSET)
+                    + query.cosineWeight * BitKernels.lengthOf(factors) * cosine
+                    + BitKernels.scaleOf(factors) * head;
         }
     }
 

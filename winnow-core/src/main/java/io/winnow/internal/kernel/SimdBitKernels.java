@@ -4,7 +4,6 @@ import static io.winnow.internal.kernel.Lanes.FLOATS;
 import static io.winnow.internal.kernel.Lanes.LANES;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static jdk.incubator.vector.VectorOperators.ADD;
-import static jdk.incubator.vector.VectorOperators.ASHR;
 import static jdk.incubator.vector.VectorOperators.BIT_COUNT;
 import static jdk.incubator.vector.VectorOperators.GT;
 import static jdk.incubator.vector.VectorOperators.I2F;
@@ -46,14 +45,12 @@ final class SimdBitKernels implements BitKernels {
             }
             word += vectors * WORDS;
         }
-        for (int i = 0; i < count; i++) {
-            float length = rows.get(Rows.FLOAT, (long) slots[i] * query.stride + LENGTH_OFFSET);
-            distances[i] =
-                    query.bias + length * (query.lengthWeight * length + query.cosineWeight * query.cosines[places[i]]);
+        int headInts = query.headBytes / Integer.BYTES;
+        Arrays.fill(distances, 0, count, 0);
+        for (int from = ROW_INTS.length(); from < headInts; from += ROW_INTS.length()) {
+            sumHeads(query, from, rows, slots, count, distances);
         }
-        for (int from = 0; from < query.linear.length / Integer.BYTES; from += ROW_INTS.length()) {
-            addHeads(query, from, rows, slots, count, distances);
-        }
+        finish(query, rows, slots, count, places, distances);
     }
 
     /** A carry-save adder turns three vectors into two, which spares one of the dear counts. */
@@ -64,7 +61,7 @@ final class SimdBitKernels implements BitKernels {
         LongVector mask0 = LongVector.fromArray(ROW_LONGS, query.mask, word);
         LongVector mask1 = LongVector.fromArray(ROW_LONGS, query.mask, word + WORDS);
         LongVector mask2 = LongVector.fromArray(ROW_LONGS, query.mask, word + 2 * WORDS);
-        long first = query.linear.length + 8L * word;
+        long first = query.headBytes + 8L * word;
         for (int i = 0; i < count; i++) {
             long at = (long) slots[i] * query.stride + first;
             LongVector a = LongVector.fromMemorySegment(ROW_LONGS, rows, at, LITTLE_ENDIAN)
@@ -88,7 +85,7 @@ final class SimdBitKernels implements BitKernels {
         LongVector signs1 = LongVector.fromArray(ROW_LONGS, query.signs, word + WORDS);
         LongVector mask0 = LongVector.fromArray(ROW_LONGS, query.mask, word);
         LongVector mask1 = LongVector.fromArray(ROW_LONGS, query.mask, word + WORDS);
-        long first = query.linear.length + 8L * word;
+        long first = query.headBytes + 8L * word;
         for (int i = 0; i < count; i++) {
             long at = (long) slots[i] * query.stride + first;
             LongVector a = LongVector.fromMemorySegment(ROW_LONGS, rows, at, LITTLE_ENDIAN)
@@ -105,7 +102,7 @@ final class SimdBitKernels implements BitKernels {
     private static void compareOne(Query query, int word, MemorySegment rows, int[] slots, int count, int[] places) {
         LongVector signs = LongVector.fromArray(ROW_LONGS, query.signs, word);
         LongVector mask = LongVector.fromArray(ROW_LONGS, query.mask, word);
-        long first = query.linear.length + 8L * word;
+        long first = query.headBytes + 8L * word;
         for (int i = 0; i < count; i++) {
             long at = (long) slots[i] * query.stride + first;
             LongVector a = LongVector.fromMemorySegment(ROW_LONGS, rows, at, LITTLE_ENDIAN)
@@ -115,25 +112,49 @@ final class SimdBitKernels implements BitKernels {
         }
     }
 
-    private static void addHeads(Query query, int from, MemorySegment rows, int[] slots, int count, float[] distances) {
-        int ints = query.linear.length / Integer.BYTES;
-        FloatVector squares = FloatVector.fromArray(ROW_FLOATS, query.squares, from);
+    /** Adds the products of one SIMD vector of each head, before scaling. */
+    private static void sumHeads(Query query, int from, MemorySegment rows, int[] slots, int count, float[] sums) {
+        int ints = query.headBytes / Integer.BYTES;
         FloatVector q0 = FloatVector.fromArray(ROW_FLOATS, query.linear, from);
         FloatVector q1 = FloatVector.fromArray(ROW_FLOATS, query.linear, from + ints);
         FloatVector q2 = FloatVector.fromArray(ROW_FLOATS, query.linear, from + 2 * ints);
         FloatVector q3 = FloatVector.fromArray(ROW_FLOATS, query.linear, from + 3 * ints);
+        long stride = query.stride;
         for (int i = 0; i < count; i++) {
-            long row = (long) slots[i] * query.stride;
-            float scale = rows.get(Rows.FLOAT, row + SCALE_OFFSET);
-            FloatVector weight = squares.mul(scale);
-            IntVector codes = IntVector.fromMemorySegment(ROW_INTS, rows, row + 4L * from, LITTLE_ENDIAN);
-            var a = (FloatVector) codes.lanewise(LSHL, 24).lanewise(ASHR, 24).convert(I2F, 0);
-            var b = (FloatVector) codes.lanewise(LSHL, 16).lanewise(ASHR, 24).convert(I2F, 0);
-            var c = (FloatVector) codes.lanewise(LSHL, 8).lanewise(ASHR, 24).convert(I2F, 0);
-            var d = (FloatVector) codes.lanewise(ASHR, 24).convert(I2F, 0);
-            FloatVector even = c.fma(c.fma(weight, q2), a.mul(a.fma(weight, q0)));
-            FloatVector odd = d.fma(d.fma(weight, q3), b.mul(b.fma(weight, q1)));
-            distances[i] += scale * even.add(odd).reduceLanes(ADD);
+            IntVector codes = IntVector.fromMemorySegment(ROW_INTS, rows, slots[i] * stride + 4L * from, LITTLE_ENDIAN);
+            FloatVector even = q0.mul(codes.convert(I2F, 0));
+            FloatVector odd = q1.mul(codes.lanewise(LSHL, 8).convert(I2F, 0));
+            even = q2.fma(codes.lanewise(LSHL, 16).convert(I2F, 0), even);
+            odd = q3.fma(codes.lanewise(LSHL, 24).convert(I2F, 0), odd);
+            sums[i] += even.add(odd).reduceLanes(ADD);
+        }
+    }
+
+    /** Adds the products of each head's first SIMD vector, and turns the sums into distances. */
+    private static void finish(Query query, MemorySegment rows, int[] slots, int count, int[] places, float[] sums) {
+        int ints = query.headBytes / Integer.BYTES;
+        FloatVector q0 = FloatVector.fromArray(ROW_FLOATS, query.linear, 0);
+        FloatVector q1 = FloatVector.fromArray(ROW_FLOATS, query.linear, ints);
+        FloatVector q2 = FloatVector.fromArray(ROW_FLOATS, query.linear, 2 * ints);
+        FloatVector q3 = FloatVector.fromArray(ROW_FLOATS, query.linear, 3 * ints);
+        long stride = query.stride;
+        float bias = query.bias;
+        float lengthWeight = query.lengthWeight;
+        float cosineWeight = query.cosineWeight;
+        float[] cosines = query.cosines;
+        for (int i = 0; i < count; i++) {
+            // A slice of constant size has its bounds checked once.
+            MemorySegment head = rows.asSlice(slots[i] * stride, CHUNK_BYTES);
+            IntVector codes = IntVector.fromMemorySegment(ROW_INTS, head, 0, LITTLE_ENDIAN);
+            FloatVector even = q0.mul(codes.convert(I2F, 0));
+            FloatVector odd = q1.mul(codes.lanewise(LSHL, 8).convert(I2F, 0));
+            even = q2.fma(codes.lanewise(LSHL, 16).convert(I2F, 0), even);
+            odd = q3.fma(codes.lanewise(LSHL, 24).convert(I2F, 0), odd);
+            int factors = head.get(Rows.INT, FACTORS_OFFSET);
+            sums[i] = bias
+                    + lengthWeight * head.get(Rows.FLOAT, SQUARED_LENGTH_OFFSET)
+                    + cosineWeight * BitKernels.lengthOf(factors) * cosines[places[i]]
+                    + BitKernels.scaleOf(factors) * (sums[i] + even.add(odd).reduceLanes(ADD));
         }
     }
 

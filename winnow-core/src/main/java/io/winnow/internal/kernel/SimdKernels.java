@@ -92,8 +92,9 @@ final class SimdKernels implements Kernels {
                     .fma(minusScale, FloatVector.fromArray(FLOATS, query, i + 2 * words));
             FloatVector d = ((FloatVector) codes.lanewise(LSHL, 24).convert(I2F, 0))
                     .fma(minusScale, FloatVector.fromArray(FLOATS, query, i + 3 * words));
-            even = c.fma(c, a.fma(a, even));
-            odd = d.fma(d, b.fma(b, odd));
+            // Each sum waits only for one addition, not for two multiplications.
+            even = even.add(c.fma(c, a.mul(a)));
+            odd = odd.add(d.fma(d, b.mul(b)));
         }
         return even.add(odd).reduceLanes(ADD);
     }

@@ -23,7 +23,11 @@ import org.jspecify.annotations.Nullable;
  * about as much, and a row's code does not depend on its cell. A row has its own scale, so no point is out of range.
  */
 record BitCodes(BitBasis basis, Rows rows) implements Codes {
-    private static final float LARGEST_CODE = 127;
+    /** What one step of a code is worth as the top bits of an int. */
+    static final float STEP = 1 << 24;
+
+    /** It leaves room for a code to move by its fraction. */
+    private static final float LARGEST_CODE = 126;
 
     static BitCodes allocate(BitBasis basis, int capacity, Arena arena) {
         return new BitCodes(basis, Rows.allocate(arena, basis.format.stride(), capacity));
@@ -39,12 +43,24 @@ record BitCodes(BitBasis basis, Rows rows) implements Codes {
         for (float coordinate : parts.coordinates) {
             largest = Math.max(largest, Math.abs(coordinate));
         }
-        float scale = Math.max(largest / LARGEST_CODE, Float.MIN_NORMAL);
-        memory.set(Rows.FLOAT, row + BitKernels.SCALE_OFFSET, scale);
-        memory.set(Rows.FLOAT, row + BitKernels.LENGTH_OFFSET, parts.residualLength);
-        for (int axis = 0; axis < format.axes(); axis++) {
-            memory.set(JAVA_BYTE, row + format.byteOf(axis), (byte) Math.round(parts.coordinates[axis] / scale));
+        int factors =
+                BitKernels.factorsOf(parts.residualLength, Math.max(largest / LARGEST_CODE / STEP, Float.MIN_NORMAL));
+        float step = BitKernels.scaleOf(factors) * STEP;
+        // Of the point as it is coded, so that a row is at distance 0 from itself.
+        float squaredLength = BitKernels.lengthOf(factors) * BitKernels.lengthOf(factors);
+        for (int i = 0; i < format.axes() / Integer.BYTES; i++) {
+            int codes = 0;
+            // From the lowest code up, as each is the fraction of the next.
+            for (int plane = Integer.BYTES - 1; plane >= 0; plane--) {
+                codes >>>= Byte.SIZE;
+                codes |= Math.round(parts.coordinates[Integer.BYTES * i + plane] / step - codes / STEP) << 24;
+                float coded = codes / STEP * step;
+                squaredLength += coded * coded;
+            }
+            memory.set(Rows.INT, row + 4L * (BitKernels.SCALAR_INTS + i), codes);
         }
+        memory.set(Rows.FLOAT, row + BitKernels.SQUARED_LENGTH_OFFSET, squaredLength);
+        memory.set(Rows.INT, row + BitKernels.FACTORS_OFFSET, factors);
         long[] signs = new long[format.bits() / Long.SIZE];
         Simd.BIT_KERNELS.quantize(parts.direction, 0, signs, new long[signs.length]);
         MemorySegment.copy(signs, 0, memory, Rows.LONG, row + format.headBytes(), signs.length);

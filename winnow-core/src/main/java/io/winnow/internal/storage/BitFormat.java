@@ -35,11 +35,6 @@ record BitFormat(int dimension, int bits) {
         return headBytes() - Integer.BYTES * BitKernels.SCALAR_INTS;
     }
 
-    /** Returns the byte of a row that holds the code for an axis. */
-    int byteOf(int axis) {
-        return Integer.BYTES * BitKernels.SCALAR_INTS + axis;
-    }
-
     /** Returns the coordinate, as the kernels number them, that an axis is. */
     int coordinateOf(int axis) {
         return axis % Integer.BYTES * headInts() + BitKernels.SCALAR_INTS + axis / Integer.BYTES;

@@ -1,7 +1,5 @@
 package io.winnow.internal.storage;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import io.winnow.Metric;
 import io.winnow.internal.kernel.BitKernels;
 import io.winnow.internal.kernel.Simd;
@@ -20,6 +18,9 @@ final class BitScorer implements CodeScorer {
     /** The relative error of a distance summed in floats. */
     private static final float ROUNDING = 0x1p-21f;
 
+    /** That of the squared length of a row's residual. */
+    private static final float LENGTH_ROUNDING = 0x1p-12f;
+
     private final BitBasis basis;
     private final BitFormat format;
     private final Rows rows;
@@ -29,11 +30,12 @@ final class BitScorer implements CodeScorer {
     /** Between unit vectors, one minus the cosine is half the squared distance. */
     private final float factor;
 
+    /** The weight of the dot product of a query and a row. */
+    private final float cross;
+
     private final BitBasis.Splitter parts;
     private final BitKernels.Query query;
-    private final int[] coordinateOfAxis;
     private final float[] point;
-    private final byte[] head;
     private final float centreLength;
 
     /** The standard error of a distance to a row whose residual has length 1. */
@@ -58,17 +60,12 @@ final class BitScorer implements CodeScorer {
         this.metric = metric;
         this.isDot = measure == Metric.DOT;
         this.factor = measure == Metric.COSINE ? 0.5f : 1;
+        this.cross = isDot ? -1 : -2 * factor;
         this.parts = basis.new Splitter();
         this.query = new BitKernels.Query(format.headBytes(), format.bits());
-        this.coordinateOfAxis = new int[format.axes()];
-        this.head = new byte[format.axes()];
         this.point = new float[format.dimension()];
         this.centreLength = (float) Vectors.length(basis.centre);
         query.lengthWeight = isDot ? 0 : factor;
-        for (int axis = 0; axis < coordinateOfAxis.length; axis++) {
-            coordinateOfAxis[axis] = format.coordinateOf(axis);
-            query.squares[coordinateOfAxis[axis]] = query.lengthWeight;
-        }
     }
 
     @Override
@@ -85,10 +82,17 @@ final class BitScorer implements CodeScorer {
         float step = counted == 0 ? 0 : parts.directionLength / magnitudes;
         query.cosines = basis.queryCosines;
         query.allMatch = format.bits() + counted;
-        weigh(parts.residualLength, step);
-        float crossWeight = isDot ? 1 : 2 * factor;
+        query.cosineWeight = cross * parts.residualLength * step;
+        float squares = 0;
+        for (int axis = 0; axis < format.axes(); axis++) {
+            float coordinate = parts.coordinates[axis];
+            query.linear[format.coordinateOf(axis)] = cross * coordinate;
+            squares += coordinate * coordinate;
+        }
+        headLength = (float) Math.sqrt(squares);
+        query.bias = factor * (squares + parts.residualLength * parts.residualLength);
         double variance = Math.max(0, Math.PI / 2 * counted * step * step - 1) / format.bits();
-        errorPerLength = crossWeight * parts.residualLength * (float) Math.sqrt(variance);
+        errorPerLength = -cross * parts.residualLength * (float) Math.sqrt(variance);
         float length = headLength + parts.residualLength;
         if (isDot) {
             query.bias = (float) -Vectors.dot(basis.centre, point);
@@ -102,30 +106,18 @@ final class BitScorer implements CodeScorer {
     public void setQuery(int slot) {
         MemorySegment memory = rows.memory();
         long row = rows.offset(slot);
-        float scale = memory.get(Rows.FLOAT, row + BitKernels.SCALE_OFFSET);
-        MemorySegment.copy(memory, JAVA_BYTE, row + format.byteOf(0), head, 0, head.length);
-        for (int axis = 0; axis < head.length; axis++) {
-            parts.coordinates[axis] = scale * head[axis];
+        int factors = memory.get(Rows.INT, row + BitKernels.FACTORS_OFFSET);
+        int ints = format.headInts();
+        Simd.KERNELS.decodeCodes(memory, row, ints, Byte.SIZE, cross * BitKernels.scaleOf(factors), query.linear);
+        for (int plane = 0; plane < Integer.BYTES; plane++) {
+            Arrays.fill(query.linear, plane * ints, plane * ints + BitKernels.SCALAR_INTS, 0);
         }
-        MemorySegment.copy(memory, Rows.LONG, row + query.linear.length, query.signs, 0, query.signs.length);
+        MemorySegment.copy(memory, Rows.LONG, row + format.headBytes(), query.signs, 0, query.signs.length);
         Arrays.fill(query.mask, -1);
         query.cosines = basis.rowCosines;
         query.allMatch = 2 * format.bits();
-        weigh(memory.get(Rows.FLOAT, row + BitKernels.LENGTH_OFFSET), 1);
-    }
-
-    /** Sets the query's weights from its coordinates and the length of its residual. */
-    private void weigh(float residualLength, float cosineScale) {
-        float cross = isDot ? -1 : -2 * factor;
-        float squares = 0;
-        for (int axis = 0; axis < coordinateOfAxis.length; axis++) {
-            float coordinate = parts.coordinates[axis];
-            query.linear[coordinateOfAxis[axis]] = cross * coordinate;
-            squares += coordinate * coordinate;
-        }
-        headLength = (float) Math.sqrt(squares);
-        query.cosineWeight = cross * residualLength * cosineScale;
-        query.bias = factor * (squares + residualLength * residualLength);
+        query.cosineWeight = cross * BitKernels.lengthOf(factors);
+        query.bias = factor * memory.get(Rows.FLOAT, row + BitKernels.SQUARED_LENGTH_OFFSET);
     }
 
     @Override
@@ -148,11 +140,13 @@ final class BitScorer implements CodeScorer {
     @Override
     public float errorAt(int slot, float distance) {
         long row = (long) slot * rows.stride();
-        float signs = errorPerLength * rows.memory().get(Rows.FLOAT, row + BitKernels.LENGTH_OFFSET);
+        int factors = rows.memory().get(Rows.INT, row + BitKernels.FACTORS_OFFSET);
+        float length = BitKernels.lengthOf(factors);
+        float signs = (errorPerLength + LENGTH_ROUNDING * query.lengthWeight * length) * length;
         // Rounding is uniform over a step, and the roundings' own squares count when the query is very near.
-        float perCode = rows.memory().get(Rows.FLOAT, row + BitKernels.SCALE_OFFSET) / 3.4f;
+        float perCode = BitKernels.scaleOf(factors) * (BitCodes.STEP / 3.4f);
         float apart = (float) Math.sqrt(Math.abs(distance) / factor);
-        float axes = perCode * (isDot ? headLength : factor * (2 * apart + perCode * coordinateOfAxis.length / 3));
+        float axes = perCode * (isDot ? headLength : factor * (2 * apart + perCode * format.axes() / 3));
         // Within a tenth of the root of the sum of their squares, which might overflow.
         return Math.max(signs, axes) + 0.3f * Math.min(signs, axes) + rounding + ROUNDING * Math.abs(distance);
     }

@@ -77,7 +77,6 @@ final class KernelCheck {
         for (int i = 0; i < headBytes; i++) {
             boolean isCode = i % (headBytes / 4) >= BitKernels.SCALAR_INTS;
             query.linear[i] = isCode ? values[i] : 0;
-            query.squares[i] = isCode ? 0.5f : 0;
         }
         query.cosines = gaussian(2 * bits + 1, 1);
         query.allMatch = 2 * bits;
@@ -85,8 +84,9 @@ final class KernelCheck {
         query.cosineWeight = -2;
         int[] slots = {5, 0, 3};
         for (int slot : slots) {
-            memory.set(Rows.FLOAT, (long) slot * query.stride + BitKernels.SCALE_OFFSET, 0.01f);
-            memory.set(Rows.FLOAT, (long) slot * query.stride + BitKernels.LENGTH_OFFSET, slot + 1f);
+            memory.set(Rows.FLOAT, (long) slot * query.stride + BitKernels.SQUARED_LENGTH_OFFSET, 7f);
+            int factors = BitKernels.factorsOf(slot + 1f, 1e-9f);
+            memory.set(Rows.INT, (long) slot * query.stride + BitKernels.FACTORS_OFFSET, factors);
         }
         float[][] distances = new float[2][slots.length];
         plain.score(query, memory, slots, slots.length, distances[0]);
