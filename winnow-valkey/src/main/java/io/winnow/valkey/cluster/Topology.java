@@ -18,12 +18,18 @@ import java.util.stream.Stream;
 record Topology(String self, List<Node> nodes, BitSet held, List<String> partners) {
     static final int SLOTS = 16_384;
 
-    private static final Pattern MOVING = Pattern.compile("\\[(\\d+)-([<>])-(\\w+)]");
+    // Where a line of CLUSTER NODES has its fields. The others are the address, primary, ping, pong and epoch.
+    private static final int ID = 0;
+    private static final int FLAGS = 2;
+    private static final int LINK = 7;
+    private static final int FIRST_SLOT = 8;
+
+    private static final Pattern MOVING = Pattern.compile("\\[(?<slot>\\d+)-(?<direction><|>)-(?<node>\\w+)]");
 
     /** A node is reachable if it has a link and is not suspected of having failed. */
     record Node(String id, boolean isPrimary, boolean isReachable, BitSet slots) {}
 
-    /** Reads the reply of CLUSTER NODES: id, address, flags, primary, ping, pong, epoch, link and then slots. */
+    /** Reads the reply of CLUSTER NODES. */
     static Topology parse(String clusterNodes) {
         String self = "";
         List<Node> nodes = new ArrayList<>();
@@ -32,30 +38,30 @@ record Topology(String self, List<Node> nodes, BitSet held, List<String> partner
         for (String[] words : clusterNodes
                 .lines()
                 .map(line -> line.split(" ", -1))
-                .filter(words -> words.length >= 8)
+                .filter(words -> words.length >= FIRST_SLOT)
                 .toList()) {
-            List<String> flags = List.of(words[2].split(",", -1));
+            List<String> flags = List.of(words[FLAGS].split(",", -1));
             var slots = new BitSet();
-            for (String word : Arrays.copyOfRange(words, 8, words.length)) {
+            for (String word : Arrays.copyOfRange(words, FIRST_SLOT, words.length)) {
                 Matcher moving = MOVING.matcher(word);
                 if (!moving.matches()) {
                     String[] ends = word.split("-", -1);
                     slots.set(Integer.parseInt(ends[0]), Integer.parseInt(ends[ends.length - 1]) + 1);
-                } else if (moving.group(2).equals("<")) {
-                    held.set(Integer.parseInt(moving.group(1)));
+                } else if (moving.group("direction").equals("<")) {
+                    held.set(Integer.parseInt(moving.group("slot")));
                 } else {
-                    partners.add(moving.group(3));
+                    partners.add(moving.group("node"));
                 }
             }
             if (flags.contains("myself")) {
-                self = words[0];
+                self = words[ID];
                 held.or(slots);
             }
             if (!flags.contains("handshake")) {
-                boolean isReachable =
-                        words[7].equals("connected") && Collections.disjoint(flags, List.of("fail", "fail?", "noaddr"));
+                boolean isReachable = words[LINK].equals("connected")
+                        && Collections.disjoint(flags, List.of("fail", "fail?", "noaddr"));
                 nodes.add(
-                        new Node(words[0], flags.contains("master") || flags.contains("primary"), isReachable, slots));
+                        new Node(words[ID], flags.contains("master") || flags.contains("primary"), isReachable, slots));
             }
         }
         return new Topology(self, nodes, held, partners);
