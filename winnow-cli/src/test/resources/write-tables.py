@@ -90,3 +90,16 @@ np.savez("two.npz", first=vectors, second=vectors)
 np.savez("pickled.npz", vectors=vectors, names=np.array(["a", 1, None], object))
 safetensors.numpy.save_file({"embeddings": vectors, "ids": np.array([5, 6, 7])}, "labelled.safetensors")
 pd.DataFrame({**one, "text": ["ab" * 100_000]}).to_feather("long.feather")
+
+laps = {"all": [dt.timedelta(seconds=-1), dt.timedelta(days=2)], "best": 1}
+timed = {**one, "count": [7], "took": [dt.timedelta(seconds=90.5)], "laps": [laps]}
+pd.DataFrame(timed).to_parquet("durations-pandas.parquet")
+pd.DataFrame(timed).astype({"took": "timedelta64[ms]"}).to_feather("durations-pandas.feather")
+pl.DataFrame(timed).cast({"took": pl.Duration("ns")}).write_parquet("durations-polars.parquet")
+months = pd.DataFrame({**one, "month": [pd.Period("2024-01")]})
+months.to_parquet("periods.parquet")
+months.to_feather("periods.feather")
+seen = pd.to_datetime(["2024-01-31 10:30", "1969-12-31 00:00"])
+dated = pd.DataFrame({"embedding": [[1.0, 2.0]] * 2, "seen_at": seen, "year": [2024, 1969]})
+for unit in ("s", "ms", "us", "ns"):
+    dated.to_json(f"epoch-{unit}.jsonl", orient="records", lines=True, date_format="epoch", date_unit=unit)

@@ -94,6 +94,34 @@ class WritersTest extends CommandTest {
                         List.of(false, true)));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"durations-pandas.parquet", "durations-pandas.feather", "durations-polars.parquet"})
+    void durationsAreSecondsWhateverTheirUnit(String name) {
+        assertThat(failure("add", index(), ODD.resolve(name))).contains("holds durations", "--type 'took=number'");
+        ok("add", index(), ODD.resolve(name), "--type=took=number,laps.all=number");
+        assertThat(documents(index()).getFirst().attributes())
+                .isEqualTo(
+                        Attributes.of("count", 7, "took", 90.5, "laps.all", List.of(-1.0, 172_800.0), "laps.best", 1));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"periods.parquet", "periods.feather"})
+    void periodsAreNotTakenForIntegers(String name) {
+        assertThat(failure("add", index(), ODD.resolve(name))).contains("pandas's periods", "month=skip");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"s", "ms", "us", "ns"})
+    void pandassDatesInJsonAreNoticedAndCanBeRead(String unit) {
+        Path file = ODD.resolve("epoch-" + unit + ".jsonl");
+        assertThat(run("add", folder.resolve("integers"), file).err()).contains("--type 'seen_at=timestamp'");
+        ok("add", index(), file, "--type=seen_at=timestamp");
+        assertThat(documents(index()))
+                .map(document -> document.attributes().get("seen_at"))
+                .containsExactly(Instant.parse("2024-01-31T10:30:00Z"), Instant.parse("1969-12-31T00:00:00Z"));
+        assertThat(failure("add", index(), file, "--type=year=timestamp")).contains("'2024' is not a date");
+    }
+
     @Test
     void aFeatherBufferMaySpanSeveralLinkedBlocks() {
         ok("add", index(), ODD.resolve("long.feather"));

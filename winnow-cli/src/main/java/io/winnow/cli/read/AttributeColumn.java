@@ -2,6 +2,7 @@ package io.winnow.cli.read;
 
 import io.winnow.cli.cell.Cells;
 import io.winnow.cli.cell.DecimalMark;
+import io.winnow.cli.cell.EpochCounts;
 import io.winnow.cli.cell.ListText;
 import io.winnow.cli.cell.Points;
 import io.winnow.cli.cell.Untyped;
@@ -9,6 +10,7 @@ import io.winnow.cli.read.ValueProfile.Example;
 import io.winnow.cli.table.Place;
 import io.winnow.cli.table.Table;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Locale;
@@ -70,6 +72,9 @@ final class AttributeColumn {
         if (inferred.type == ColumnType.TEXT || inferred.type == ColumnType.TAGS) {
             return cell.toString();
         }
+        if (cell instanceof Duration duration) {
+            return duration.getSeconds() + duration.getNano() / 1e9;
+        }
         String text = cell.toString().strip();
         if (Cells.isMissing(text)) {
             return null;
@@ -82,7 +87,7 @@ final class AttributeColumn {
                     case "false", "f", "no", "n", "0" -> false;
                     default -> null;
                 };
-            case TIMESTAMP -> cell instanceof Temporal ? cell : inferred.order.parse(text);
+            case TIMESTAMP -> cell instanceof Temporal ? cell : time(text);
             case POINT ->
                 place.blame(() -> Optional.ofNullable(Points.parse(text))).orElse(null);
             default -> text;
@@ -91,6 +96,11 @@ final class AttributeColumn {
             throw inferred.misfit(new Example(place, text), inferred.type);
         }
         return value;
+    }
+
+    private @Nullable Temporal time(String text) {
+        Temporal spelt = inferred.order.parse(text);
+        return spelt != null || inferred.epochUnit == null ? spelt : EpochCounts.parse(text, inferred.epochUnit);
     }
 
     private @Nullable Object number(String text, DecimalMark mark) {

@@ -5,6 +5,7 @@ import io.winnow.cli.cell.DecimalMark;
 import io.winnow.cli.read.ValueProfile.Example;
 import io.winnow.cli.read.ValueProfile.Trait;
 import io.winnow.cli.table.InputException;
+import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,9 @@ final class Inference {
     final boolean hasFractions;
     final DecimalMark mark;
     final DateOrder order;
+
+    /** What whole numbers among timestamps count since 1970, or null if they can be no times. */
+    final @Nullable ChronoUnit epochUnit;
 
     private final Survey survey;
     private final int position;
@@ -47,6 +51,12 @@ final class Inference {
         values = !isList
                 ? profile.scalars
                 : profile.speltLists > 0 ? profile.elements : profile.elements.plus(profile.scalars);
+        if (values.has(Trait.DURATION) && given != ColumnType.NUMBER && given != ColumnType.TEXT) {
+            throw new InputException(
+                    values.example(Trait.DURATION).place(),
+                    survey.describe(position) + " holds durations; to store them as seconds, " + cure("number")
+                            + ", or else skip");
+        }
         type = given != null
                 ? given
                 : isList && !values.has(Trait.VALUE) && profile.numberLists.count > 0 ? ColumnType.NUMBER : infer();
@@ -61,6 +71,7 @@ final class Inference {
                 ? survey.decimalMark(position)
                 : DecimalMark.POINT;
         order = type == ColumnType.TIMESTAMP ? dateOrder() : DateOrder.DMY;
+        epochUnit = values.wholeNumbers().unit().orElse(null);
         hasFractions = given == ColumnType.NUMBER || values.has(Trait.FRACTION) || profile.hasFractionList;
     }
 
@@ -127,6 +138,10 @@ final class Inference {
         }
         if (values.has(Trait.BARE_EXPONENT) && values.count(Trait.BARE_EXPONENT) == values.count(Trait.FRACTION)) {
             throw ambiguous(values.example(Trait.BARE_EXPONENT), "a code or a number", "text", "number");
+        }
+        if (!values.has(Trait.FRACTION) && values.wholeNumbers().lookLikeTimes(name)) {
+            survey.note(survey.describe(position) + " is read as integers; if they are times since 1970, "
+                    + cure("timestamp"));
         }
         return ColumnType.NUMBER;
     }

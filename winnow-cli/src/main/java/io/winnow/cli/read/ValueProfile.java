@@ -3,9 +3,11 @@ package io.winnow.cli.read;
 import io.winnow.cli.cell.Cells;
 import io.winnow.cli.cell.DateOrder;
 import io.winnow.cli.cell.DecimalMark;
+import io.winnow.cli.cell.EpochCounts;
 import io.winnow.cli.cell.Untyped;
 import io.winnow.cli.table.InputException;
 import io.winnow.cli.table.Place;
+import java.time.Duration;
 import java.time.temporal.Temporal;
 import java.util.HashMap;
 import java.util.Map;
@@ -50,7 +52,8 @@ final class ValueProfile {
         NOT_A_DATE,
         NEEDS_DAY_FIRST,
         NEEDS_MONTH_FIRST,
-        AMBIGUOUS_DATE
+        AMBIGUOUS_DATE,
+        DURATION
     }
 
     /** The first cell with some trait. */
@@ -71,6 +74,7 @@ final class ValueProfile {
     private final @Nullable Example[] examples = new Example[TRAITS.length];
     private final Map<Double, String> spellings = new HashMap<>();
     private int currency;
+    private EpochCounts wholeNumbers = new EpochCounts();
 
     long count(Trait trait) {
         return counts[trait.ordinal()];
@@ -92,6 +96,10 @@ final class ValueProfile {
         return Objects.requireNonNull(examples[trait.ordinal()]);
     }
 
+    EpochCounts wholeNumbers() {
+        return wholeNumbers;
+    }
+
     /** Returns the profile of these values and others together. */
     ValueProfile plus(ValueProfile other) {
         var sum = new ValueProfile();
@@ -99,6 +107,7 @@ final class ValueProfile {
             sum.counts[i] = counts[i] + other.counts[i];
             sum.examples[i] = examples[i] != null ? examples[i] : other.examples[i];
         }
+        sum.wholeNumbers = wholeNumbers.plus(other.wholeNumbers);
         return sum;
     }
 
@@ -127,6 +136,10 @@ final class ValueProfile {
         mark(isBoolean ? Trait.BOOLEAN : Trait.NOT_A_BOOLEAN, cell, place);
         if (cell instanceof Double || cell instanceof Float) {
             mark(Trait.FRACTION, cell, place);
+        } else if (cell instanceof Long number) {
+            wholeNumbers.add(number);
+        } else if (cell instanceof Duration) {
+            mark(Trait.DURATION, cell, place);
         } else if (isLetter) {
             mark(Trait.LETTER, cell, place);
         } else if (text != null && isNumber) {
@@ -173,6 +186,8 @@ final class ValueProfile {
         } else if (!Cells.isWhole(plain)) {
             mark(Trait.FRACTION, text, place);
             addSpelling(plain, text, place);
+        } else if (EpochCounts.wholeNumber(plain) instanceof Long number) {
+            wholeNumbers.add(number);
         }
         return true;
     }

@@ -3,6 +3,7 @@ package io.winnow.cli.table;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -12,8 +13,10 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.BaseIntVector;
+import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.DateMilliVector;
+import org.apache.arrow.vector.DurationVector;
 import org.apache.arrow.vector.ExtensionTypeVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.Float2Vector;
@@ -60,6 +63,8 @@ record ArrowCells(DictionaryProvider dictionaries) {
                 yield fields;
             }
             case UInt8Vector numbers -> ColumnarTable.unsigned(numbers.get(row));
+            case BigIntVector _
+            when vector.getField().getMetadata().containsValue(ArrowHints.PERIOD_EXTENSION) -> ArrowHints.PERIOD;
             case BaseIntVector numbers -> numbers.getValueAsLong(row);
             case Float2Vector numbers -> Float.float16ToFloat(numbers.get(row));
             case DateDayVector days -> LocalDate.ofEpochDay(days.get(row));
@@ -83,6 +88,7 @@ record ArrowCells(DictionaryProvider dictionaries) {
             case byte[] bytes
             when vector.getField().getMetadata().containsValue("arrow.uuid") -> ColumnarTable.uuid(bytes);
             case Float _, Double _, Boolean _, byte[] _ -> value;
+            case Duration _ when vector instanceof DurationVector -> value;
             default ->
                 new Table.Unreadable(
                         "values of Arrow's type " + vector.getField().getType());

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -106,9 +107,12 @@ public abstract class ColumnarTable implements Table {
         return hasZone ? time : LocalDateTime.ofInstant(time, ZoneOffset.UTC);
     }
 
-    /** A time of day is text, in which it sorts rightly. */
-    static String timeOfDay(long count, ChronoUnit unit) {
-        return DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.MIDNIGHT.plus(count, unit));
+    /** A time of day is text, in which it sorts rightly. One that lies outside the day can only be a duration. */
+    static Object timeOfDay(long count, ChronoUnit unit) {
+        Duration sinceMidnight = Duration.of(count, unit);
+        return sinceMidnight.isNegative() || sinceMidnight.compareTo(Duration.ofDays(1)) > 0
+                ? sinceMidnight
+                : DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.MIDNIGHT.plus(sinceMidnight));
     }
 
     static String uuid(byte[] bytes) {

@@ -17,6 +17,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One leaf of a Parquet schema, as a cell for each row of the current batch. */
@@ -25,8 +26,10 @@ final class ParquetColumn {
 
     private final ColumnReader reader;
     private final ColumnSchema schema;
+    private final LongFunction<Object> plainInteger;
 
-    ParquetColumn(ColumnReader reader) {
+    ParquetColumn(ColumnReader reader, LongFunction<Object> plainInteger) {
+        this.plainInteger = plainInteger;
         this.reader = reader;
         this.schema = reader.getColumnSchema();
     }
@@ -83,7 +86,7 @@ final class ParquetColumn {
             case LogicalType.TimeType type -> ColumnarTable.timeOfDay(number, unit(type.unit()));
             case LogicalType.TimestampType type ->
                 ColumnarTable.timestamp(number, unit(type.unit()), type.isAdjustedToUTC());
-            case null, default -> number;
+            case null, default -> plainInteger.apply(number);
         };
     }
 

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.LongFunction;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -84,10 +85,13 @@ final class ParquetTable extends ColumnarTable {
     private final class Pass implements Batches {
         private final ParquetFileReader parquet;
         private final ColumnReaders leaves;
+        private final List<LongFunction<Object>> integerCells;
         private final Map<String, IntFunction<@Nullable Object>> fields = new LinkedHashMap<>();
 
         Pass(ParquetFileReader parquet) {
             this.parquet = parquet;
+            integerCells =
+                    ArrowHints.integerCells(metadata, parquet.getFileSchema().getColumnCount());
             leaves = parquet.buildColumnReaders(ColumnProjection.all())
                     .batchSize(BATCH_ROWS)
                     .build();
@@ -122,7 +126,8 @@ final class ParquetTable extends ColumnarTable {
             if (field instanceof SchemaNode.GroupNode group) {
                 return firstLeaf(group.children().getFirst());
             }
-            return new ParquetColumn(leaves.getColumnReader(((SchemaNode.PrimitiveNode) field).columnIndex()));
+            int column = ((SchemaNode.PrimitiveNode) field).columnIndex();
+            return new ParquetColumn(leaves.getColumnReader(column), integerCells.get(column));
         }
 
         private static Map<String, @Nullable Object> map(@Nullable Object keys, @Nullable Object values) {

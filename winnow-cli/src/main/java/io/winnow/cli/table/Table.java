@@ -62,8 +62,8 @@ public interface Table extends AutoCloseable {
     }
 
     /**
-     * A cell is null, {@link Untyped} text, a String, Long, Double, Float, Boolean, date or time, byte[], float[], a List
-     * of cells, or {@link Unreadable}.
+     * A cell is null, {@link Untyped} text, a String, Long, Double, Float, Boolean, date or time, Duration, byte[], float[],
+     * a List of cells, or {@link Unreadable}.
      *
      * @param isEmpty whether the row is only separators, which may be a gap in the table or a row with nothing to say
      */
@@ -74,7 +74,7 @@ public interface Table extends AutoCloseable {
         }
     }
 
-    /** A value that no attribute can hold. The kind is in the plural, as in "durations". */
+    /** A value that no attribute can hold. The kind is in the plural, as in "intervals". */
     record Unreadable(String kind) {
         @Override
         public String toString() {
