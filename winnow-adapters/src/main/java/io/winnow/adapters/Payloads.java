@@ -9,6 +9,8 @@ import java.net.URLEncoder;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Payloads {
     private static final char MARK = 0x1E;
+
+    /** Other formats begin with the mark too, such as sequences of JSON texts. */
+    private static final Pattern HEADER = Pattern.compile(MARK + "((?:[\\w.*+=&-]|%\\p{XDigit}{2})*+)(\n|\\z)");
 
     private Payloads() {}
 
@@ -34,23 +39,23 @@ final class Payloads {
 
     /** Returns whether a payload is more than hints, whoever wrote it. */
     static boolean holdsText(String payload) {
-        return !payload.isEmpty() && (payload.charAt(0) != MARK || payload.contains("\n"));
+        return !payload.isEmpty()
+                && (payload.contains("\n") || !HEADER.matcher(payload).matches());
     }
 
     /** Returns null if no adapter of this release wrote the payload. */
     static @Nullable Passage read(String payload, Attributes attributes) {
-        if (payload.isEmpty() || payload.charAt(0) != MARK) {
+        Matcher header = HEADER.matcher(payload);
+        if (!header.lookingAt()) {
             return null;
         }
-        int end = payload.indexOf('\n');
         Map<String, String> hints = new HashMap<>();
-        for (String hint :
-                payload.substring(1, end < 0 ? payload.length() : end).split("&", -1)) {
+        for (String hint : header.group(1).split("&", -1)) {
             String[] parts = hint.split("=", -1);
             if (parts.length == 2) {
                 hints.put(URLDecoder.decode(parts[0], UTF_8), URLDecoder.decode(parts[1], UTF_8));
             }
         }
-        return new Passage(end < 0 ? null : payload.substring(end + 1), attributes, hints);
+        return new Passage(header.group(2).isEmpty() ? null : payload.substring(header.end()), attributes, hints);
     }
 }

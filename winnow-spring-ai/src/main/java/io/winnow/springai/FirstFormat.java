@@ -34,9 +34,14 @@ final class FirstFormat {
             return null;
         }
         var reader = new FirstFormat(document);
-        reader.merge(List.of(), copy);
-        document.attributes().asMap().forEach(reader.merged::addIfAbsent);
-        return reader.merged.toPassage(content.get("text") instanceof String text ? text : null);
+        try {
+            reader.merge(List.of(), copy);
+            document.attributes().asMap().forEach(reader.merged::addIfAbsent);
+            return reader.merged.toPassage(content.get("text") instanceof String text ? text : null);
+        } catch (IllegalArgumentException _) {
+            // Another program wrote it, with metadata that no store would have taken.
+            return null;
+        }
     }
 
     private void merge(List<String> parent, Map<?, ?> copy) {

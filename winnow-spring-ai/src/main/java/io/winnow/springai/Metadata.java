@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * have points of its own, the hint of such an attribute ends with an {@code @} and the length of each name on its path.
  */
 final class Metadata {
+    private static final Pattern LENGTH = Pattern.compile("\\d{1,4}");
+
     private final Map<String, @Nullable Object> attributes = new HashMap<>();
     private final Map<String, String> hints = new HashMap<>();
 
@@ -94,14 +97,19 @@ final class Metadata {
         return metadata;
     }
 
+    /** Lengths that do not split the name at its points leave it whole. */
     private static List<String> pathOf(String name, String lengths) {
         List<String> path = new ArrayList<>();
         int from = 0;
         for (String length : lengths.split("\\.", -1)) {
-            path.add(name.substring(from, from + Integer.parseInt(length)));
-            from += path.getLast().length() + 1;
+            int to = LENGTH.matcher(length).matches() ? from + Integer.parseInt(length) : Integer.MAX_VALUE;
+            if (to > name.length()) {
+                return List.of(name);
+            }
+            path.add(name.substring(from, to));
+            from = to + 1;
         }
-        return path;
+        return nameOf(path).equals(name) ? path : List.of(name);
     }
 
     /** An attribute that was added through the index goes into the maps that are there, as far as its name leads. */
