@@ -83,8 +83,8 @@ final class Entry {
             case ABANDONED -> Client.onAbandoned(b);
             case SERVER_EVENT -> module.onEvent(a, (int) c, (int) d, b);
             case WAKE -> MainThread.EXECUTOR.drain();
-            case LOAD_SAVED -> module.onSavedRead(Saved.read(new RdbInput(a), (int) c));
-            case LOAD_FOREIGN -> module.onSavedRead(ValkeySearchRdb.read(new RdbInput(a)));
+            case LOAD_SAVED -> module.onSavedRead(Saved.read(new RdbInput.OfServer(a), (int) c));
+            case LOAD_FOREIGN -> module.onSavedRead(ValkeySearchRdb.read(new RdbInput.OfServer(a)));
             case INFO -> Server.addInfo(a, "stats", module.info());
             case MESSAGE -> {
                 Objects.requireNonNull(module.cluster).receive(Native.text(a, NODE_ID_BYTES), Native.bytes(b, c));

@@ -2,6 +2,7 @@ package io.winnow.valkey.aggregate;
 
 import static java.util.Map.entry;
 
+import io.winnow.valkey.server.CommandError;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -51,6 +52,9 @@ final class Times {
             entry('t', "\t"),
             entry('%', "%"));
 
+    /** A formatter takes about a hundred bytes for each of its format's, and a stage can make a format of millions. */
+    private static final int LONGEST_FORMAT = 1024;
+
     private Times() {}
 
     static @Nullable ZonedDateTime at(double seconds) {
@@ -60,6 +64,8 @@ final class Times {
     }
 
     private static DateTimeFormatter formatter(String format) {
+        CommandError.require(
+                format.length() <= LONGEST_FORMAT, "A time's format may have " + LONGEST_FORMAT + " bytes");
         var builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
         for (int at = 0; at < format.length(); at++) {
             char code = format.charAt(at) == '%' && at + 1 < format.length() ? format.charAt(at + 1) : 0;

@@ -133,10 +133,12 @@ public final class ValkeySearchRdb {
 
     /** The graph's settings are left out: valkey-search saves its defaults too, and those would lower the recall. */
     private void addVector(Message vector) {
+        long metric = vector.number(3);
+        CommandError.require(
+                metric > 0 && metric < METRICS.size(), "valkey-search's RDB file has a field with an unknown metric");
         add("VECTOR");
         addCounted(
                 vector.has(7) ? "FLAT" : "HNSW",
-                List.of("DIM", vector.number(1), "TYPE", "FLOAT32", "DISTANCE_METRIC", METRICS.get((int)
-                        vector.number(3))));
+                List.of("DIM", vector.number(1), "TYPE", "FLOAT32", "DISTANCE_METRIC", METRICS.get((int) metric)));
     }
 }

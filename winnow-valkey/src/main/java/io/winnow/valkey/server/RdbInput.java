@@ -3,29 +3,38 @@ package io.winnow.valkey.server;
 import org.jspecify.annotations.Nullable;
 
 /** The module's part of an RDB file that is being loaded. A short read throws, which fails the load. */
-public record RdbInput(long io) {
-    public long number() {
-        long number = Api.LoadUnsigned.call(io);
-        requireRead();
-        return number;
-    }
+public interface RdbInput {
+    long number();
 
-    public byte[] bytes() {
-        long buffer = Api.LoadStringBuffer.call(io, Native.OUT);
-        requireRead();
-        try {
-            return Native.bytes(buffer, Native.word(Native.OUT));
-        } finally {
-            Api.Free.call(buffer);
-        }
-    }
+    byte[] bytes();
 
     /** Returns the next item of a list as saving.c writes it, or null at its end. */
-    public byte @Nullable [] item() {
+    default byte @Nullable [] item() {
         return number() == 0 ? null : bytes();
     }
 
-    private void requireRead() {
-        CommandError.require((int) Api.IsIOError.call(io) == 0, "the RDB file ends early, or is damaged");
+    /** Reads from the server's {@code ValkeyModuleIO}. */
+    record OfServer(long io) implements RdbInput {
+        @Override
+        public long number() {
+            long number = Api.LoadUnsigned.call(io);
+            requireRead();
+            return number;
+        }
+
+        @Override
+        public byte[] bytes() {
+            long buffer = Api.LoadStringBuffer.call(io, Native.OUT);
+            requireRead();
+            try {
+                return Native.bytes(buffer, Native.word(Native.OUT));
+            } finally {
+                Api.Free.call(buffer);
+            }
+        }
+
+        private void requireRead() {
+            CommandError.require((int) Api.IsIOError.call(io) == 0, "the RDB file ends early, or is damaged");
+        }
     }
 }

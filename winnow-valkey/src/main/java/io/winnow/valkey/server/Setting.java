@@ -83,7 +83,8 @@ public enum Setting {
 
     /** Returns whether the release to emulate is 1.3 or later, where valkey-search took on more of the ways of Redis. */
     public static boolean followsRedis() {
-        String[] parts = Native.string(Native.word(EMULATE_RELEASE)).split("\\.", -1);
+        long release = Native.word(EMULATE_RELEASE);
+        String[] parts = (release == 0 ? "" : Native.string(release)).split("\\.", -1);
         return parts.length > 1
                 && (parts[0] + "." + parts[1]).matches("\\d{1,2}\\.\\d{1,2}")
                 && (Integer.parseInt(parts[0]) << 8 | Integer.parseInt(parts[1])) >= FIRST_STRICT_RELEASE;

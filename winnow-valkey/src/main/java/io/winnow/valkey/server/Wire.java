@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,10 +56,15 @@ public final class Wire {
         }
     }
 
-    /** Throws a runtime exception for anything malformed, as do the methods of what it returns. */
+    /** Throws a {@link CommandError} for anything malformed, as do the methods of what it returns. */
     public static Tuple decode(byte[] bytes) {
         ByteBuffer in = ByteBuffer.wrap(bytes);
-        var tuple = new Tuple((List<?>) read(in, 0));
+        Tuple tuple;
+        try {
+            tuple = new Tuple(List.of(read(in, 0))).tuple(0);
+        } catch (BufferUnderflowException _) {
+            throw new CommandError("a value is cut short");
+        }
         CommandError.require(!in.hasRemaining(), "bytes follow a value");
         return tuple;
     }
@@ -89,19 +95,26 @@ public final class Wire {
     /** A list whose items are taken by position and type. */
     public record Tuple(List<?> items) {
         public long number(int index) {
-            return ((Number) items.get(index)).longValue();
+            return get(index, Number.class).longValue();
         }
 
         public String text(int index) {
-            return (String) items.get(index);
+            return get(index, String.class);
         }
 
         public Tuple tuple(int index) {
-            return new Tuple((List<?>) items.get(index));
+            return new Tuple(get(index, List.class));
         }
 
         public <T> List<T> as(Class<T> type) {
-            return items.stream().map(type::cast).toList();
+            return IntStream.range(0, items.size())
+                    .mapToObj(index -> get(index, type))
+                    .toList();
+        }
+
+        private <T> T get(int index, Class<T> type) {
+            CommandError.require(index < items.size() && type.isInstance(items.get(index)), "a value is malformed");
+            return type.cast(items.get(index));
         }
 
         public List<Tuple> tuples() {

@@ -1,6 +1,7 @@
 package io.winnow.valkey.syntax;
 
 import io.winnow.Filter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
@@ -24,8 +25,13 @@ public interface Condition {
         return parts.size() == 1 ? parts.getFirst() : ranges -> Filter.anyOf(filters(parts, ranges));
     }
 
+    /** A stream would take ten frames of the stack for each of up to a thousand levels. */
     private static List<Filter> filters(List<Condition> parts, Function<VectorRange, Filter> ranges) {
-        return parts.stream().map(part -> part.toFilter(ranges)).toList();
+        List<Filter> filters = new ArrayList<>(parts.size());
+        for (Condition part : parts) {
+            filters.add(part.toFilter(ranges));
+        }
+        return filters;
     }
 
     default Condition negate() {

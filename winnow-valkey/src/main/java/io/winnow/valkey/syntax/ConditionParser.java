@@ -25,7 +25,7 @@ final class ConditionParser {
         this.text = text;
         this.schema = schema;
         this.parameters = parameters;
-        this.textTerms = new TextTerms(text, schema, parameters, options);
+        this.textTerms = new TextTerms(text, schema, parameters, options, this::countTerm);
     }
 
     /** Reads up to the end, or to the arrow before a KNN clause. A query of nothing but stop words matches nothing. */
@@ -70,7 +70,7 @@ final class ConditionParser {
             depth--;
             return group;
         }
-        requireWithin(++terms, Setting.QUERY_STRING_TERMS_COUNT);
+        countTerm();
         if (text.peek() == '*' && (text.ahead(1) <= ' ' || text.ahead(1) == ')' || text.ahead(1) == '=')) {
             text.take("*");
             return List.of(Condition.ALL);
@@ -81,6 +81,10 @@ final class ConditionParser {
             return List.of(Condition.of(Filter.not(Schema.isPresent(field))));
         }
         return text.take("@") ? field(text.upTo(':').strip()) : textTerms.read(scope);
+    }
+
+    private void countTerm() {
+        requireWithin(++terms, Setting.QUERY_STRING_TERMS_COUNT);
     }
 
     private static void requireWithin(int count, Setting limit) {
@@ -94,7 +98,13 @@ final class ConditionParser {
             return List.of(Condition.of(tags(schema.require(alias, Field.Tag.class, "tag"))));
         }
         if (!text.take("[")) {
-            return operand(List.of(schema.require(alias, TextField.class, "text")));
+            // One field's name may follow another's, and each takes some of the stack.
+            int level = text.peek() == '@' ? 1 : 0;
+            depth += level;
+            requireWithin(depth, Setting.QUERY_STRING_DEPTH);
+            List<Condition> scoped = operand(List.of(schema.require(alias, TextField.class, "text")));
+            depth -= level;
+            return scoped;
         }
         String inside = text.upTo(']');
         Words words = QueryText.words(inside);
@@ -125,6 +135,7 @@ final class ConditionParser {
                     CommandError.require(
                             stars == 1 && tag.length() > shortest,
                             "A tag prefix needs " + shortest + " characters and one `*`");
+                    countTerm();
                     alternatives.add(Filter.startsWith(field.alias(), tag.substring(0, tag.length() - 1)));
                 } else if (!tag.isEmpty()) {
                     whole.add(tag);

@@ -1,5 +1,10 @@
 package io.winnow.valkey.syntax;
 
+import static java.util.stream.Collectors.collectingAndThen;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
 import io.winnow.Filter;
 import io.winnow.valkey.server.CommandError;
 import io.winnow.valkey.server.Setting;
@@ -38,8 +43,10 @@ final class TextTerms {
     private final Lexer lexer;
     private final Parameters parameters;
     private final Options options;
+    private final Runnable onFurtherTerm;
 
-    TextTerms(QueryText text, Schema schema, Parameters parameters, Options options) {
+    TextTerms(QueryText text, Schema schema, Parameters parameters, Options options, Runnable onFurtherTerm) {
+        this.onFurtherTerm = onFurtherTerm;
         this.text = text;
         this.schema = schema;
         this.lexer = schema.lexer();
@@ -60,6 +67,9 @@ final class TextTerms {
         }
         List<Condition> terms = new ArrayList<>();
         do {
+            if (!terms.isEmpty()) {
+                onFurtherTerm.run();
+            }
             terms.addAll(term(fields));
         } while (text.ahead(0) > ' ' && "()|@\"".indexOf(text.ahead(0)) < 0 && !isAtArrow());
         return terms.size() < 2 ? terms : List.of(allOf(terms));
@@ -160,12 +170,15 @@ final class TextTerms {
 
     /** Under SLOP or INORDER, the parts that have positions must lie together in one field. */
     Condition allOf(List<Condition> parts) {
+        if (!options.isPositional()) {
+            return Condition.allOf(parts);
+        }
         List<Term> terms = parts.stream()
                 .flatMap(part -> part instanceof Either either ? Stream.of(either.merged()) : Stream.of(part))
                 .filter(Term.class::isInstance)
                 .map(Term.class::cast)
                 .toList();
-        if (!options.isPositional() || terms.size() < 2) {
+        if (terms.size() < 2) {
             return Condition.allOf(parts);
         }
         List<Filter> inOneField = new ArrayList<>();
@@ -188,8 +201,12 @@ final class TextTerms {
         }
 
         Condition merged() {
-            Map<TextField, WordPattern> patterns = new LinkedHashMap<>();
-            terms.forEach(term -> term.patterns.forEach((field, word) -> patterns.merge(field, word, WordPattern::or)));
+            Map<TextField, WordPattern> patterns = terms.stream()
+                    .flatMap(term -> term.patterns.entrySet().stream())
+                    .collect(groupingBy(
+                            Map.Entry::getKey,
+                            LinkedHashMap::new,
+                            mapping(Map.Entry::getValue, collectingAndThen(toList(), WordPattern::anyOf))));
             return new Term(patterns);
         }
     }

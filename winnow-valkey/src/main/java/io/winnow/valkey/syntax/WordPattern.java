@@ -65,7 +65,9 @@ record WordPattern(Predicate<String> test, Terms terms, List<String> stems) {
         return rows[a.length % 3][b.length];
     }
 
-    WordPattern or(WordPattern other) {
-        return passing(test.or(other.test));
+    static WordPattern anyOf(List<WordPattern> patterns) {
+        return patterns.size() == 1
+                ? patterns.getFirst()
+                : passing(word -> patterns.stream().anyMatch(pattern -> pattern.test.test(word)));
     }
 }
