@@ -54,7 +54,7 @@ final class Inference {
         if (values.has(Trait.DURATION) && given != ColumnType.NUMBER && given != ColumnType.TEXT) {
             throw new InputException(
                     values.example(Trait.DURATION).place(),
-                    survey.describe(position) + " holds durations; to store them as seconds, " + cure("number")
+                    survey.describe(position) + " holds durations; to store them as seconds, " + advice("number")
                             + ", or else skip");
         }
         type = given != null
@@ -141,7 +141,7 @@ final class Inference {
         }
         if (!values.has(Trait.FRACTION) && values.wholeNumbers().lookLikeTimes(name)) {
             survey.note(survey.describe(position) + " is read as integers; if they are times since 1970, "
-                    + cure("timestamp"));
+                    + advice("timestamp"));
         }
         return ColumnType.NUMBER;
     }

@@ -12,6 +12,7 @@ import java.time.temporal.Temporal;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -186,8 +187,8 @@ final class ValueProfile {
         } else if (!Cells.isWhole(plain)) {
             mark(Trait.FRACTION, text, place);
             addSpelling(plain, text, place);
-        } else if (EpochCounts.wholeNumber(plain) instanceof Long number) {
-            wholeNumbers.add(number);
+        } else {
+            Optional.ofNullable(EpochCounts.wholeNumber(plain)).ifPresent(wholeNumbers::add);
         }
         return true;
     }

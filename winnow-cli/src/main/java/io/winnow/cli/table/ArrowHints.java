@@ -29,8 +29,6 @@ final class ArrowHints {
     private static final List<ChronoUnit> UNITS =
             List.of(ChronoUnit.SECONDS, ChronoUnit.MILLIS, ChronoUnit.MICROS, ChronoUnit.NANOS);
 
-    private static final LongFunction<Object> PLAIN = number -> number;
-
     private ArrowHints() {}
 
     /** Returns, for each of so many leaf columns, the cell that a plain integer in it stands for. */
@@ -49,7 +47,7 @@ final class ArrowHints {
             }
         }
         // A tool that dropped or added columns may have kept the old schema.
-        return leaves.size() == columns ? leaves : Collections.nCopies(columns, PLAIN);
+        return leaves.size() == columns ? leaves : Collections.nCopies(columns, Long::valueOf);
     }
 
     private static void addLeaves(Field field, List<LongFunction<Object>> leaves, int columns) {
@@ -70,6 +68,6 @@ final class ArrowHints {
         }
         boolean isPeriod = IntStream.range(0, field.customMetadataLength())
                 .anyMatch(i -> PERIOD_EXTENSION.equals(field.customMetadata(i).value()));
-        return isPeriod ? _ -> PERIOD : PLAIN;
+        return isPeriod ? _ -> PERIOD : Long::valueOf;
     }
 }

@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Like {@link FieldsTest}, for text, namespaces and named vectors. */
+/** Like {@link FieldsFuzzTest}, for text, namespaces and named vectors. */
 class DamagedExtrasTest {
     /** More than the calls with which the sample is written. */
     private static final int FIELDS = 400;
@@ -37,7 +37,7 @@ class DamagedExtrasTest {
     }
 
     private static byte[] saved(VectorIndex index, int field, int bits) {
-        return Fuzzing.Snapshots.saved(
+        return FieldsFuzzTest.saved(
                 index,
                 field,
                 ByteBuffer.allocate(7).put((byte) 0).put((byte) 1).putInt(bits).array());
@@ -47,7 +47,7 @@ class DamagedExtrasTest {
     @ValueSource(ints = {1, 8, 0x7FFF_0000, -1})
     void aWrongNumberInAnyFieldIsRefusedOrHarmless(int bits) {
         try (VectorIndex sample = sample()) {
-            assertThat(saved(sample, FIELDS, bits)).isEqualTo(Fuzzing.Snapshots.saved(sample, 0, new byte[0]));
+            assertThat(saved(sample, FIELDS, bits)).isEqualTo(FieldsFuzzTest.saved(sample, 0, new byte[0]));
             int refused = 0;
             for (int field = 0; field < FIELDS; field++) {
                 try (VectorIndex index = VectorIndex.load(new ByteArrayInputStream(saved(sample, field, bits)))) {
