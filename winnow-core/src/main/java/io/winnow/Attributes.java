@@ -1,6 +1,7 @@
 package io.winnow;
 
 import io.winnow.internal.attributes.Times;
+import io.winnow.internal.attributes.ValueMap;
 import java.lang.reflect.Array;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -9,7 +10,6 @@ import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -58,20 +58,25 @@ public final class Attributes {
 
     /** Returns the attributes in a map from name to value. */
     public static Attributes from(Map<String, ? extends @Nullable Object> pairs) {
-        Map<String, Object> values = new TreeMap<>();
+        if (pairs instanceof ValueMap checked) {
+            return checked.isEmpty() ? NONE : new Attributes(checked);
+        }
+        List<Map.Entry<String, Object>> values = new ArrayList<>(pairs.size());
         long length = 0;
         for (Map.Entry<String, ? extends @Nullable Object> pair : pairs.entrySet()) {
             String name = requireName(pair.getKey());
             Object value = pair.getValue();
             if (value instanceof Collection<?> || (value != null && isArray(value))) {
                 List<Object> list = list(name, value);
-                length += list.stream().mapToLong(Attributes::lengthInList).sum();
+                for (Object element : list) {
+                    length += lengthInList(element);
+                }
                 if (!list.isEmpty()) {
-                    values.put(name, list);
+                    values.add(Map.entry(name, list));
                 }
             } else if (value != null) {
                 length += value instanceof String tag ? tag.length() : 0;
-                values.put(name, scalar(name, value));
+                values.add(Map.entry(name, scalar(name, value)));
             }
         }
         IndexSettings.requireRange("the number of attributes", values.size(), 0, Limits.MAX_ATTRIBUTES);
@@ -80,7 +85,7 @@ public final class Attributes {
                 Math.clamp(length, 0, Integer.MAX_VALUE),
                 0,
                 Limits.MAX_ATTRIBUTES_LENGTH);
-        return values.isEmpty() ? NONE : new Attributes(Collections.unmodifiableMap(values));
+        return from(new ValueMap(values));
     }
 
     /** Returns a copy in which {@code name} has this value, or is missing if the value is null. */
@@ -154,13 +159,16 @@ public final class Attributes {
             throw new IllegalArgumentException(
                     what + " may have " + Limits.MAX_TEXT_LENGTH + " characters, not " + text.length());
         }
-        for (int i = 0; i < text.length(); i += Character.charCount(text.codePointAt(i))) {
-            int point = text.codePointAt(i);
-            if (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i)) && !isInPair(text, i)) {
                 throw new IllegalArgumentException(what + " has half a surrogate pair at position " + i);
             }
         }
         return text;
+    }
+
+    private static boolean isInPair(String text, int at) {
+        return text.codePointAt(at) > Character.MAX_VALUE || text.codePointBefore(at + 1) > Character.MAX_VALUE;
     }
 
     /** Bytes are more likely a blob than a list of small numbers, so they are refused. */

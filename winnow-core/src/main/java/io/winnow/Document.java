@@ -99,11 +99,11 @@ public final class Document {
         Map<String, String> all = new TreeMap<>(texts);
         all.put(Attributes.requireField(field), Attributes.requireText("a text", text));
         IndexSettings.requireRange("the number of text fields", all.size(), 1, Limits.MAX_TEXT_FIELDS);
-        IndexSettings.requireRange(
-                "the length of all texts",
-                all.values().stream().mapToInt(String::length).sum(),
-                0,
-                Limits.MAX_TEXTS_LENGTH);
+        int length = 0;
+        for (String each : all.values()) {
+            length += each.length();
+        }
+        IndexSettings.requireRange("the length of all texts", length, 0, Limits.MAX_TEXTS_LENGTH);
         Document copy = copy(key, vector);
         copy.texts = Collections.unmodifiableMap(all);
         return copy;

@@ -10,6 +10,7 @@ import io.winnow.internal.filter.TextPattern;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -62,11 +63,9 @@ public sealed interface Filter permits Expression {
 
     /** Passes the documents with the given keys. */
     static Filter keys(Collection<String> keys) {
-        return new Expression.Keys(keys.stream()
-                .map(key -> Attributes.requireText("a key", key))
-                .distinct()
-                .sorted()
-                .toList());
+        Set<String> distinct = new HashSet<>(keys);
+        distinct.forEach(key -> Attributes.requireText("a key", key));
+        return new Expression.Keys(Collections.unmodifiableSet(distinct));
     }
 
     /** {@code version() = version}: passes a document that was not written since it was read at this version. */

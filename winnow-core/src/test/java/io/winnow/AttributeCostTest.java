@@ -13,6 +13,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 /** A call costs what it touches, and not what the index holds. Allocation stands in for work, as it needs no clock. */
@@ -26,6 +27,14 @@ class AttributeCostTest {
                 .inMemory();
         index.putAll(IntStream.range(0, size)
                 .mapToObj(id -> Document.of(id, new float[] {id}).withAttributes(attributes.apply(id)))
+                .toList());
+        return index;
+    }
+
+    private static VectorIndex withoutVectors(int size, IntFunction<Attributes> attributes) {
+        VectorIndex index = VectorIndex.builder(1, Metric.EUCLIDEAN).inMemory();
+        index.putAll(IntStream.range(0, size)
+                .mapToObj(id -> Document.of(id).withAttributes(attributes.apply(id)))
                 .toList());
         return index;
     }
@@ -127,6 +136,61 @@ class AttributeCostTest {
                         .as("a filter that is half bound passes nothing")
                         .isEmpty();
             }
+        }
+    }
+
+    @Test
+    void aDocumentIsReadInLittleMoreThanItsOwnSize() {
+        try (VectorIndex index = indexOf(200, id -> fields(20, 20, id))) {
+            assertThat(usualBytes(index::get)).isLessThan(3000);
+        }
+    }
+
+    @Test
+    void countingListsNoMatches() {
+        try (VectorIndex index = withoutVectors(10_000, id -> Attributes.of("n", List.of(id % 100)))) {
+            for (Filter most : List.of(Filter.ne("n", 7), Filter.gt("n", 0))) {
+                assertThat(usualBytes(_ -> assertThat(index.count(most)).isEqualTo(9900)))
+                        .isLessThan(10_000);
+            }
+        }
+    }
+
+    @Test
+    void aPageAllocatesForLittleMoreThanItsOwnDocuments() {
+        try (VectorIndex index =
+                withoutVectors(10_000, id -> Attributes.of("urls", List.of(url(id * 1009 % 10_007), "z")))) {
+            assertThat(usualBytes(_ -> index.list(Listing.of(5).orderBy("urls"))))
+                    .isLessThan(200_000);
+        }
+    }
+
+    /** Binding looks at the clock once in 512 tags, so the looks tell how many it went through. */
+    @Test
+    void aPatternThatMuchPassesDoesNotGoThroughEveryTag() {
+        try (VectorIndex index = indexOf(10_000, id -> Attributes.of("url", url(id), "n", id))) {
+            var looks = new AtomicInteger();
+            Query query = Query.nearest(VECTOR, 10).where(Filter.lt("n", 50).and(Filter.contains("url", "1")));
+            assertThat(index.search(query.cancelWhen(() -> looks.incrementAndGet() < 0))
+                            .ids())
+                    .containsExactly(1, 10, 11, 12, 13, 14, 15, 16, 17, 18);
+            assertThat(looks.get()).isLessThan(10);
+        }
+    }
+
+    @Test
+    void aChainOfOneNameIsTestedAsOneList() {
+        try (VectorIndex index = indexOf(5000, id -> Attributes.of("n", id))) {
+            List<Long> values = LongStream.range(0, 500).map(i -> 7 * i).boxed().toList();
+            Filter anyOf =
+                    Filter.anyOf(values.stream().map(n -> Filter.eq("n", n)).toList());
+            Filter noneOf =
+                    Filter.allOf(values.stream().map(n -> Filter.ne("n", n)).toList());
+            index.consolidate();
+            Query query = Query.nearest(VECTOR, 10);
+            assertThat(index.search(query.where(anyOf))).isEqualTo(index.search(query.where(Filter.in("n", values))));
+            assertThat(index.search(query.where(noneOf)))
+                    .isEqualTo(index.search(query.where(Filter.notIn("n", values))));
         }
     }
 

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,9 @@ public final class AttributeStore {
 
     /** Worked out when a page is first read, and kept up by edits. Readers may race, as a record is safe to share. */
     private final @Nullable PageNames[] pageNames;
+
+    /** The fields in the order of their names, once a slot has been read and if they are few. */
+    private volatile @Nullable List<Map.Entry<String, Field>> fewFields;
 
     private AttributeStore(int capacity, SharedMap<Field> fields, Versions versions, @Nullable PageNames[] pageNames) {
         this.capacity = capacity;
@@ -71,17 +75,38 @@ public final class AttributeStore {
     }
 
     public Attributes get(int slot) {
-        Map<String, @Nullable Object> values = new HashMap<>();
+        return get(slot, _ -> true);
+    }
+
+    /** Returns those of a slot's attributes whose names pass a test. */
+    public Attributes get(int slot, Predicate<String> isWanted) {
+        List<Map.Entry<String, Object>> values = new ArrayList<>();
         try {
-            if (fields.size() <= FEW_NAMES) {
-                fields.forEach((name, field) -> values.put(name, field.get(slot)));
-            } else {
-                namesOfPage(slot >>> Page.SHIFT).forEach(slot, name -> values.put(name, get(slot, name)));
+            for (Map.Entry<String, Field> field : fieldsToTry(slot)) {
+                Object value = isWanted.test(field.getKey()) ? field.getValue().get(slot) : null;
+                if (value != null) {
+                    values.add(Map.entry(field.getKey(), value));
+                }
             }
-            return Attributes.from(values);
+            return Attributes.from(new ValueMap(values));
         } catch (RuntimeException fault) {
             throw damaged(fault);
         }
+    }
+
+    private Collection<Map.Entry<String, Field>> fieldsToTry(int slot) {
+        if (fields.size() > FEW_NAMES) {
+            Map<String, Field> named = new HashMap<>();
+            namesOfPage(slot >>> Page.SHIFT)
+                    .forEach(slot, name -> named.put(name, fields.getOrDefault(name, Field.EMPTY)));
+            return named.entrySet();
+        }
+        List<Map.Entry<String, Field>> all = fewFields;
+        if (all == null) {
+            all = List.copyOf(fields.sorted().entrySet());
+            fewFields = all;
+        }
+        return all;
     }
 
     /** Every value was valid when it was put, so only damage keeps one from being read. */

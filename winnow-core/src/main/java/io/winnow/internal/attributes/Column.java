@@ -216,6 +216,7 @@ public final class Column {
 
     /** Verifies that the postings list every value, and no other unless its slot is marked as changed. */
     void check() {
+        dictionary.check();
         var stored = new Entries();
         for (int page = 0; page < pages.length; page++) {
             pages[page].addTo(stored, page << Page.SHIFT, _ -> true);

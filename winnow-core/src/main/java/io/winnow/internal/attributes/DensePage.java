@@ -27,6 +27,7 @@ final class DensePage implements Page {
     private final int width;
     private final long[] present;
     private final byte[] offsets;
+    private final int size;
     private final boolean isFull;
 
     private DensePage(long least, long greatest, int width, long[] present, byte[] offsets) {
@@ -35,7 +36,12 @@ final class DensePage implements Page {
         this.width = width;
         this.present = present;
         this.offsets = offsets;
-        this.isFull = size() == SLOTS;
+        int count = 0;
+        for (long word : present) {
+            count += Long.bitCount(word);
+        }
+        this.size = count;
+        this.isFull = count == SLOTS;
     }
 
     static DensePage of(Entries entries) {
@@ -184,21 +190,21 @@ final class DensePage implements Page {
     @Override
     public void gather(long[] words, LongList out) {
         long[] keys = out.reserve(SLOTS);
-        int size = out.size();
+        int end = out.size();
         for (int block = 0; block < BLOCKS; block++) {
             long wanted = words[block] & present[block];
             if (wanted == -1) {
                 for (int i = 0; i < Long.SIZE; i++) {
-                    keys[size + i] = key((block << 6) + i);
+                    keys[end + i] = key((block << 6) + i);
                 }
-                size += Long.SIZE;
+                end += Long.SIZE;
                 continue;
             }
             for (long rest = wanted; rest != 0; rest &= rest - 1) {
-                keys[size++] = key(block << 6 | Long.numberOfTrailingZeros(rest));
+                keys[end++] = key(block << 6 | Long.numberOfTrailingZeros(rest));
             }
         }
-        out.resize(size);
+        out.resize(end);
     }
 
     @Override
@@ -220,10 +226,6 @@ final class DensePage implements Page {
 
     @Override
     public int size() {
-        int size = 0;
-        for (long word : present) {
-            size += Long.bitCount(word);
-        }
         return size;
     }
 

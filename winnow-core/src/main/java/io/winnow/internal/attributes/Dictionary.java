@@ -7,7 +7,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Numbers the tags of a column. Immutable, so a write that is refused leaves no tag behind. An edit adds a run of the
@@ -60,6 +60,15 @@ public final class Dictionary {
         return runs.get(run).tag(number);
     }
 
+    /** Returns a few ranges that hold the numbers of the tags from one text to another, among others. A null end is open. */
+    public KeyRanges cover(@Nullable String low, @Nullable String high) {
+        KeyRanges keys = KeyRanges.NONE;
+        for (TagRun run : runs) {
+            keys = keys.followedBy(run.cover(low, high));
+        }
+        return keys;
+    }
+
     private int numberOf(String tag) {
         int number = NONE;
         for (int run = 0; run < runs.size() && number == NONE; run++) {
@@ -73,18 +82,17 @@ public final class Dictionary {
         if (numbers.isEmpty()) {
             return EMPTY;
         }
-        TagRun all = runs.reversed().stream()
-                .reduce((later, earlier) -> earlier.followedBy(later))
-                .orElseThrow();
-        List<String> kept = new ArrayList<>();
-        for (int rank = 0; rank < all.size(); rank++) {
-            if (numbers.get(all.numberAt(rank))) {
-                newNumbers[all.numberAt(rank)] = kept.size();
-                kept.add(all.tagAt(rank));
-            }
+        List<Integer> kept = numbers.stream()
+                .boxed()
+                .sorted((a, b) -> compare(tag(a), tag(b)))
+                .toList();
+        for (int rank = 0; rank < kept.size(); rank++) {
+            newNumbers[kept.get(rank)] = rank;
         }
-        int[] order = IntStream.range(0, kept.size()).toArray();
-        return new Dictionary(List.of(new TagRun(0, kept.toArray(String[]::new), order)));
+        var run = new TagRun(0, kept.stream().map(this::tag).toArray(String[]::new));
+        // Here it is made in the background. Otherwise the next write would wait for it.
+        run.table();
+        return new Dictionary(List.of(run));
     }
 
     private Dictionary with(List<String> added) {
@@ -92,7 +100,7 @@ public final class Dictionary {
             return this;
         }
         List<TagRun> merged = new ArrayList<>(runs);
-        TagRun last = TagRun.of(size(), added);
+        TagRun last = new TagRun(size(), added.toArray(String[]::new));
         while (!merged.isEmpty() && merged.getLast().size() <= (long) Column.RUN_RATIO * last.size()) {
             last = merged.removeLast().followedBy(last);
         }
@@ -112,13 +120,13 @@ public final class Dictionary {
     }
 
     static Dictionary readFrom(Source source) {
-        Dictionary dictionary = EMPTY.with(source.getList(source.getInt(), source::getString));
-        for (TagRun run : dictionary.runs) {
-            for (int rank = 1; rank < run.size(); rank++) {
-                Source.require(!run.tagAt(rank - 1).equals(run.tagAt(rank)), "a dictionary holds a tag twice");
-            }
+        return EMPTY.with(source.getList(source.getInt(), source::getString));
+    }
+
+    void check() {
+        for (int number = 0; number < size(); number++) {
+            Source.require(numberOf(tag(number)) == number, "a dictionary holds a tag twice");
         }
-        return dictionary;
     }
 
     /** Makes a copy with more tags. */
@@ -137,8 +145,16 @@ public final class Dictionary {
             });
         }
 
-        Dictionary finish() {
-            return with(added);
+        /** Numbers the new tags afresh, in their order, and gives the entries that have them their new numbers. */
+        Dictionary finish(Entries entries) {
+            List<String> sorted = added.stream().sorted(Dictionary::compare).toList();
+            int first = size();
+            int[] numbers = new int[sorted.size()];
+            for (int rank = 0; rank < numbers.length; rank++) {
+                numbers[intern(sorted.get(rank)) - first] = first + rank;
+            }
+            entries.replaceKeys(key -> key < first ? key : numbers[(int) key - first]);
+            return with(sorted);
         }
     }
 }

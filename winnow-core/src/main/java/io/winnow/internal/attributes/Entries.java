@@ -1,6 +1,7 @@
 package io.winnow.internal.attributes;
 
 import java.util.Arrays;
+import java.util.function.LongUnaryOperator;
 
 /** Pairs of a slot and a key: the form in which values move between pages and postings. */
 final class Entries {
@@ -33,6 +34,12 @@ final class Entries {
 
     long key(int index) {
         return keys[index];
+    }
+
+    void replaceKeys(LongUnaryOperator newKey) {
+        for (int i = 0; i < size; i++) {
+            keys[i] = newKey.applyAsLong(keys[i]);
+        }
     }
 
     long[] keys() {

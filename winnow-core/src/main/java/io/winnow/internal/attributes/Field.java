@@ -48,6 +48,10 @@ record Field(List<Column> columns, @Nullable Column forms) {
     /** Returns a slot's value as it went in, or null. */
     @Nullable
     Object get(int slot) {
+        if (columns.size() == 1 && forms == null && !columns.getFirst().kind().isList()) {
+            long[] keys = columns.getFirst().keysOf(slot);
+            return keys.length == 0 ? null : columns.getFirst().valueOf(keys[0]);
+        }
         List<Object> elements = new ArrayList<>(1);
         boolean isList = false;
         for (Column column : columns) {
@@ -62,6 +66,6 @@ record Field(List<Column> columns, @Nullable Column forms) {
         if (forms != null && forms.has(slot)) {
             elements = Values.restore(elements, (String) forms.valueOf(forms.keysOf(slot)[0]));
         }
-        return isList ? elements : elements.getFirst();
+        return isList ? List.copyOf(elements) : elements.getFirst();
     }
 }

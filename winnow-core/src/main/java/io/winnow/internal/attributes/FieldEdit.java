@@ -64,8 +64,8 @@ final class FieldEdit {
             ColumnEdit edit = entry.getValue();
             Column old = Objects.requireNonNullElseGet(
                     base.column(entry.getKey()), () -> Column.empty(entry.getKey(), capacity));
-            Column column =
-                    old.edited(edit.cleared, edit.added, edit.tags == null ? old.dictionary() : edit.tags.finish());
+            Column column = old.edited(
+                    edit.cleared, edit.added, edit.tags == null ? old.dictionary() : edit.tags.finish(edit.added));
             field = field.with(column.isCluttered() ? column.moved(slot -> slot, capacity) : column);
         }
         return field;

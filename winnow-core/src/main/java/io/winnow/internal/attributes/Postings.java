@@ -72,15 +72,19 @@ final class Postings {
 
     long count(KeyRanges wanted) {
         long count = 0;
-        for (int range = 0; range < wanted.size(); range++) {
-            count += end(wanted.highs[range]) - start(wanted.lows[range]);
+        for (int range = 0, end = 0; range < wanted.size(); range++) {
+            int first = seek(end, wanted.lows[range]);
+            end = seekPast(first, wanted.highs[range]);
+            count += starts[end] - starts[first];
         }
         return count;
     }
 
     void list(KeyRanges wanted, IntList out) {
-        for (int range = 0; range < wanted.size(); range++) {
-            out.addAll(slots, start(wanted.lows[range]), end(wanted.highs[range]));
+        for (int range = 0, end = 0; range < wanted.size(); range++) {
+            int first = seek(end, wanted.lows[range]);
+            end = seekPast(first, wanted.highs[range]);
+            out.addAll(slots, starts[first], starts[end]);
         }
     }
 
@@ -102,12 +106,26 @@ final class Postings {
         return Arrays.stream(slots).anyMatch(test);
     }
 
-    private int start(long low) {
-        return starts[KeyRanges.countBelow(keys, low)];
+    /** Returns the first place from one on whose key is not less than a key. It gallops, as a long list's next key is near. */
+    private int seek(int from, long key) {
+        if (from == keys.length || keys[from] >= key) {
+            return from;
+        }
+        // The numbers of tags have no gaps, and so tell their place.
+        long distance = key - keys[from];
+        if (distance > 0 && distance < keys.length - from && keys[from + (int) distance] == key) {
+            return from + (int) distance;
+        }
+        int low = from;
+        int step = from == 0 ? keys.length : 1;
+        for (; step < keys.length - low && keys[low + step] < key; step *= 2) {
+            low += step;
+        }
+        return KeyRanges.countBelow(keys, low + 1, low + Math.min(step, keys.length - low), key);
     }
 
-    private int end(long high) {
-        return high == Long.MAX_VALUE ? slots.length : start(high + 1);
+    private int seekPast(int from, long key) {
+        return key == Long.MAX_VALUE ? keys.length : seek(from, key + 1);
     }
 
     void addTo(Entries out) {

@@ -1,92 +1,142 @@
 package io.winnow.internal.attributes;
 
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.List;
-import java.util.function.Predicate;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** The tags of a range of a dictionary's numbers. A tag's <em>rank</em> is its place among them in sorted order. */
+/**
+ * The tags of a range of a dictionary's numbers. A tag's <em>rank</em> is its place among them in sorted order. The tags
+ * of one write, or of one relayout, are numbered in that order, so a run is often sorted already.
+ *
+ * <p>The means to find a tag are made when first needed, so opening an index pays for neither. Threads may race to do so.
+ */
 public final class TagRun {
     /** What a tag costs besides its characters: the string, its array, and its places in this run. */
-    private static final int OVERHEAD = 52;
+    private static final int OVERHEAD = 58;
 
     private final int first;
     private final String[] tags;
-
-    /** For each rank, an index into {@link #tags}. */
-    private final int[] order;
-
     private final long bytes;
 
-    TagRun(int first, String[] tags, int[] order) {
+    /** How many of the first tags ascend, or 0 until that is known. */
+    private int sorted;
+
+    /** For each rank, an index into {@link #tags}. A run that is all sorted needs none. */
+    private volatile int @Nullable [] order;
+
+    private volatile @Nullable TagTable table;
+
+    TagRun(int first, String[] tags) {
         this.first = first;
         this.tags = tags;
-        this.order = order;
-        this.bytes =
-                Arrays.stream(tags).mapToLong(tag -> OVERHEAD + tag.length()).sum();
+        long sum = 0;
+        for (String tag : tags) {
+            sum += OVERHEAD + tag.length();
+        }
+        this.bytes = sum;
     }
 
-    static TagRun of(int first, List<String> tags) {
-        int[] order = IntStream.range(0, tags.size())
-                .boxed()
-                .sorted(Comparator.comparing(tags::get, Dictionary::compare))
-                .mapToInt(Integer::intValue)
-                .toArray();
-        return new TagRun(first, tags.toArray(String[]::new), order);
-    }
-
-    /** Returns one run of this and the run whose numbers come next. */
+    /** Returns one run of this and the run whose numbers come next. If this one's ranks were needed, it merges them. */
     TagRun followedBy(TagRun next) {
         String[] both = Arrays.copyOf(tags, size() + next.size());
         System.arraycopy(next.tags, 0, both, size(), next.size());
-        int[] merged = new int[both.length];
-        for (int mine = 0, theirs = 0; mine + theirs < merged.length; ) {
-            int rank = mine + theirs;
-            boolean isMine =
-                    theirs == next.size() || (mine < size() && Dictionary.compare(tagAt(mine), next.tagAt(theirs)) < 0);
-            merged[rank] = isMine ? order[mine++] : size() + next.order[theirs++];
+        var run = new TagRun(first, both);
+        if (order != null) {
+            int[] merged = new int[both.length];
+            for (int mine = 0, theirs = 0; mine + theirs < merged.length; ) {
+                int rank = mine + theirs;
+                boolean isMine = theirs == next.size()
+                        || (mine < size() && Dictionary.compare(tagAt(mine), next.tagAt(theirs)) < 0);
+                merged[rank] = isMine ? indexAt(mine++) : size() + next.indexAt(theirs++);
+            }
+            run.order = merged;
         }
-        return new TagRun(first, both, merged);
+        return run;
     }
 
     public int size() {
         return tags.length;
     }
 
+    public int first() {
+        return first;
+    }
+
     /** Returns the number after the last. */
-    int end() {
+    public int end() {
         return first + tags.length;
     }
 
-    String tag(int number) {
+    public String tag(int number) {
         return tags[number - first];
     }
 
     public String tagAt(int rank) {
-        return tags[order[rank]];
+        return tags[indexAt(rank)];
     }
 
     public int numberAt(int rank) {
-        return first + order[rank];
+        return first + indexAt(rank);
+    }
+
+    /** Returns whether the numbers are in the order of the tags. */
+    public boolean isSorted() {
+        return sorted() == tags.length;
+    }
+
+    private int sorted() {
+        int count = sorted;
+        if (count == 0) {
+            do {
+                count++;
+            } while (count < tags.length && Dictionary.compare(tags[count - 1], tags[count]) < 0);
+            sorted = count;
+        }
+        return count;
+    }
+
+    private int indexAt(int rank) {
+        if (isSorted()) {
+            return rank;
+        }
+        int[] indexes = order;
+        if (indexes == null) {
+            indexes = IntStream.range(0, tags.length)
+                    .boxed()
+                    .sorted((a, b) -> Dictionary.compare(tags[a], tags[b]))
+                    .mapToInt(Integer::intValue)
+                    .toArray();
+            order = indexes;
+        }
+        return indexes[rank];
     }
 
     /** Returns how many tags are less than a text, or with {@code orEqual} how many are not greater. */
     public int countBelow(String text, boolean orEqual) {
-        return countWhile(tag -> Dictionary.compare(tag, text) < (orEqual ? 1 : 0));
+        return countWhile(tags.length, rank -> Dictionary.compare(tagAt(rank), text) < (orEqual ? 1 : 0));
     }
 
     /** Returns the rank after the last tag that starts with a prefix. */
     public int endOfPrefix(String prefix) {
-        return countWhile(tag -> tag.startsWith(prefix) || Dictionary.compare(tag, prefix) < 0);
+        return countWhile(
+                tags.length, rank -> tagAt(rank).startsWith(prefix) || Dictionary.compare(tagAt(rank), prefix) < 0);
     }
 
-    /** Counts the tags that pass a test, which must be the first ones in sorted order. */
-    private int countWhile(Predicate<String> test) {
+    /** Returns at most two ranges that hold the numbers of the tags from one text to another. A null end is open. */
+    KeyRanges cover(@Nullable String low, @Nullable String high) {
+        int from = low == null ? 0 : countWhile(sorted(), i -> Dictionary.compare(tags[i], low) < 0);
+        int to = high == null ? sorted() : countWhile(sorted(), i -> Dictionary.compare(tags[i], high) <= 0);
+        return KeyRanges.between((long) first + from, first + to - 1L)
+                .followedBy(KeyRanges.between((long) first + sorted(), end() - 1L));
+    }
+
+    /** Counts the places before an end that pass a test, which must be the first ones. */
+    private static int countWhile(int end, IntPredicate test) {
         int low = 0;
-        for (int high = tags.length; low < high; ) {
+        for (int high = end; low < high; ) {
             int middle = (low + high) >>> 1;
-            if (test.test(tagAt(middle))) {
+            if (test.test(middle)) {
                 low = middle + 1;
             } else {
                 high = middle;
@@ -97,8 +147,17 @@ public final class TagRun {
 
     /** Returns a tag's number, or {@link Dictionary#NONE}. */
     public int numberOf(String tag) {
-        int rank = countBelow(tag, false);
-        return rank < size() && tagAt(rank).equals(tag) ? numberAt(rank) : Dictionary.NONE;
+        int index = table().indexOf(tag);
+        return index < 0 ? Dictionary.NONE : first + index;
+    }
+
+    TagTable table() {
+        TagTable known = table;
+        if (known == null) {
+            known = new TagTable(tags);
+            table = known;
+        }
+        return known;
     }
 
     long bytes() {

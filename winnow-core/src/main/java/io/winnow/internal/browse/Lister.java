@@ -9,9 +9,14 @@ import io.winnow.internal.attributes.KeyRanges;
 import io.winnow.internal.attributes.Values;
 import io.winnow.internal.filter.Literals;
 import io.winnow.internal.filter.Selection;
+import io.winnow.internal.filter.Slots;
+import io.winnow.internal.memory.IntList;
 import io.winnow.internal.state.Snapshot;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * token's and the page's last can matter, and that is tested 64 slots at a time.
  */
 public final class Lister {
+    /** Looking up an id costs about as much as passing over this many matches. */
+    private static final int MATCHES_FOR_A_LOOK_UP = 16;
+
     private final Snapshot state;
     private final Listing listing;
     private final Selection matches;
@@ -39,10 +47,10 @@ public final class Lister {
 
     public ListPage page() {
         String name = listing.orderAttribute();
-        if (name == null) {
-            matches.forEach((_, word) -> word, this::offerWithoutValue);
-        } else {
+        if (name != null) {
             offerBy(name);
+        } else if (!offerNextIds()) {
+            matches.forEach((_, word) -> word, this::offerWithoutValue);
         }
         List<Place> found = top.inOrder();
         int end = Math.min(found.size(), listing.skipped() + listing.pageSize());
@@ -53,17 +61,42 @@ public final class Lister {
                 end < found.size() ? page.getLast().toToken(listing) : null);
     }
 
+    /**
+     * Tries the ids that follow the token's, for as long as that is cheaper than a pass. Ids mostly lie close together,
+     * and paging through them all then takes no pass for each page. Returns whether that filled the page.
+     */
+    private boolean offerNextIds() {
+        int wanted = listing.skipped() + listing.pageSize() + 1;
+        if (after == null) {
+            return false;
+        }
+        var found = new IntList();
+        long id = after.id();
+        for (int tries = matches.size() / MATCHES_FOR_A_LOOK_UP; found.size() < wanted; tries--) {
+            if (tries < wanted - found.size() || id == Long.MAX_VALUE) {
+                return false;
+            }
+            int slot = state.slotOf(++id);
+            if (slot != Slots.NONE && matches.contains(slot)) {
+                found.add(slot);
+            }
+        }
+        Arrays.stream(found.toArray()).forEach(this::offerWithoutValue);
+        return true;
+    }
+
     private void offerBy(String name) {
         List<Column> ordered = state.attributes().columns(name).stream()
                 .filter(column -> column.kind().type() != AttributeType.POINT)
                 .toList();
-        List<Column> singles =
-                ordered.stream().filter(column -> !column.kind().isList()).toList();
-        singles.forEach(this::offerFrom);
-        if (singles.size() < ordered.size()) {
-            matches.forEach(
-                    (block, word) -> word & held(ordered, block) & ~held(singles, block),
-                    slot -> offer(extreme(state.attributes().get(slot, name)), slot));
+        if (after == null || after.value() != null) {
+            ordered.stream().filter(column -> !column.kind().isList()).forEach(this::offerFrom);
+            offerLists(
+                    name,
+                    ordered.stream()
+                            .filter(column -> column.kind().isList())
+                            .map(Window::new)
+                            .toList());
         }
         Place last = top.last();
         if (last == null) {
@@ -80,8 +113,22 @@ public final class Lister {
     }
 
     private void offerFrom(Column column) {
-        if (after == null || after.value() != null) {
-            matches.forEach(new Window(column)::narrow, slot -> offer(column.valueOf(column.keysOf(slot)[0]), slot));
+        matches.forEach(new Window(column)::narrow, slot -> offer(column.valueOf(column.keysOf(slot)[0]), slot));
+    }
+
+    /** A list can get into the page only if one of its elements could. Its elements may be in several columns. */
+    private void offerLists(String name, List<Window> windows) {
+        if (!windows.isEmpty()) {
+            matches.forEach(
+                    (block, word) -> {
+                        long kept = 0;
+                        for (Window window : windows) {
+                            kept |= window.narrow(block, word);
+                        }
+                        return kept;
+                    },
+                    slot -> offer(
+                            extreme(Objects.requireNonNull(state.attributes().get(slot, name))), slot));
         }
     }
 
@@ -107,29 +154,25 @@ public final class Lister {
         private KeyRanges current() {
             last = top.last();
             AttributeType type = column.kind().type();
-            Object from = bound(after, type);
-            Object to = bound(last, type);
-            return listing.isDescending() ? Literals.between(to, from, type) : Literals.between(from, to, type);
+            Object low = bound(listing.isDescending() ? last : after, type);
+            Object high = bound(listing.isDescending() ? after : last, type);
+            return type == AttributeType.TEXT
+                    ? column.dictionary().cover((String) low, (String) high)
+                    : Literals.between(low, high, type);
         }
     }
 
-    /** Tags are not numbered in their order, so they give no bound on keys. */
     private static @Nullable Object bound(@Nullable Place place, AttributeType type) {
         Object value = place == null ? null : place.value();
-        return value != null
-                        && type != AttributeType.TEXT
-                        && AttributeType.of(value).comparesWith(type)
-                ? value
-                : null;
+        if (value == null || !AttributeType.of(value).comparesWith(type)) {
+            return null;
+        }
+        return type == AttributeType.TIMESTAMP ? Values.canonical(value) : value;
     }
 
-    private @Nullable Object extreme(@Nullable Object list) {
+    private Object extreme(Object list) {
         Comparator<Object> values = ValueOrder::compare;
-        return list == null
-                ? null
-                : Values.elements(list).stream()
-                        .min(listing.isDescending() ? values.reversed() : values)
-                        .orElseThrow();
+        return Collections.min(Values.elements(list), listing.isDescending() ? values.reversed() : values);
     }
 
     /** Such documents come after all others, by id, so most are turned away before a place is made for them. */
@@ -141,7 +184,7 @@ public final class Lister {
         }
     }
 
-    private void offer(@Nullable Object value, int slot) {
+    private void offer(Object value, int slot) {
         var place = new Place(value, state.idOf(slot), slot);
         if (after == null || order.compare(place, after) > 0) {
             top.offer(place);

@@ -7,13 +7,16 @@ import io.winnow.internal.attributes.KeyRanges;
 import io.winnow.internal.filter.Expression;
 import io.winnow.internal.filter.Literals;
 import io.winnow.internal.filter.Selection;
+import io.winnow.internal.filter.Slots;
 import io.winnow.internal.filter.Timestamps;
 import io.winnow.internal.memory.LongList;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongToIntFunction;
 
 /** Counts the selected documents in the ranges between some edges. */
 final class RangeCounts {
@@ -52,39 +55,69 @@ final class RangeCounts {
 
     int[] count(List<Column> columns) {
         selection.requireFit(new Expression.In(name, edges), columns);
-        List<Column> others = new ArrayList<>();
+        List<Column> lists = new ArrayList<>();
         for (Column column : columns) {
-            if (column.kind().isList() || column.kind().isText()) {
-                others.add(column);
-            } else if (edges.stream()
+            if (!edges.stream()
                     .allMatch(edge -> Literals.fits(edge, column.kind().type()))) {
-                countByKey(column);
+                continue;
+            }
+            if (column.kind().isList()) {
+                lists.add(column);
+            } else if (column.kind().isText()) {
+                new KeyCounts(column, selection).forEach((key, count) -> counts[rangeOfTag(column, key)] += count);
+            } else {
+                LongToIntFunction rangeOf = finder(column);
+                selection.forEachKey(column, keys -> count(keys, rangeOf));
             }
         }
-        for (int range = 0; range < counts.length && !others.isEmpty(); range++) {
-            countByFilter(range, others);
+        if (!lists.isEmpty()) {
+            countLists(lists);
         }
         return counts;
     }
 
-    /** Finds each key's range by a search that takes no branch on the data. */
-    private void countByKey(Column column) {
+    private void count(LongList keys, LongToIntFunction rangeOf) {
+        long[] array = keys.array();
+        for (int i = 0; i < keys.size(); i++) {
+            counts[rangeOf.applyAsInt(array[i])]++;
+        }
+    }
+
+    /** A list counts once in a range, however many of its elements are in it. They may be in several columns. */
+    private void countLists(List<Column> columns) {
+        List<LongToIntFunction> finders = columns.stream()
+                .<LongToIntFunction>map(
+                        column -> column.kind().isText() ? key -> rangeOfTag(column, key) : finder(column))
+                .toList();
+        int[] lastCounted = new int[counts.length];
+        Arrays.fill(lastCounted, Slots.NONE);
+        selection.forEach((_, word) -> word, slot -> {
+            for (int i = 0; i < columns.size(); i++) {
+                for (long key : columns.get(i).keysOf(slot)) {
+                    int range = finders.get(i).applyAsInt(key);
+                    counts[range] += lastCounted[range] == slot ? 0 : 1;
+                    lastCounted[range] = slot;
+                }
+            }
+        });
+    }
+
+    private int rangeOfTag(Column column, long key) {
+        int at = Collections.binarySearch(edges, column.valueOf(key), ValueOrder::compare);
+        return at < 0 ? ~at : at + 1;
+    }
+
+    /** Returns what finds a key's range, by a search that takes no branch on the data. */
+    private LongToIntFunction finder(Column column) {
         // An edge above every key of the type has no first key, and nor has any after it.
         long[] firstKeys = edges.stream()
                 .map(edge -> Literals.between(edge, null, column.kind().type()))
                 .filter(keys -> keys.size() > 0)
                 .mapToLong(KeyRanges::least)
                 .toArray();
-        int size = Integer.highestOneBit(firstKeys.length) * 2;
-        long[] padded = Arrays.copyOf(firstKeys, Math.max(1, size));
+        long[] padded = Arrays.copyOf(firstKeys, Math.max(1, Integer.highestOneBit(firstKeys.length) * 2));
         Arrays.fill(padded, firstKeys.length, padded.length, Long.MAX_VALUE);
-        selection.forEachKey(column, keys -> count(keys, padded, firstKeys.length));
-    }
-
-    private void count(LongList keys, long[] padded, int lastRange) {
-        long[] array = keys.array();
-        for (int i = 0; i < keys.size(); i++) {
-            long key = array[i];
+        return key -> {
             int range = 0;
             for (int step = padded.length >> 1; step > 0; step >>= 1) {
                 // All ones if the key is below the edge: the sign of their difference, corrected for overflow.
@@ -92,27 +125,7 @@ final class RangeCounts {
                 long difference = key - edge;
                 range += step & ~(int) ((difference ^ ((key ^ edge) & (difference ^ key))) >> 63);
             }
-            counts[Math.min(range, lastRange)]++;
-        }
-    }
-
-    /** A list must count once however many of its elements are in the range, which is just what a filter does. */
-    private void countByFilter(int range, List<Column> columns) {
-        var condition = new Expression.Range(
-                name,
-                range == 0 ? null : edges.get(range - 1),
-                range == edges.size() ? null : edges.get(range),
-                range == edges.size());
-        List<KeyRanges> wanted =
-                columns.stream().map(column -> Literals.keys(condition, column)).toList();
-        selection.forEach(
-                (block, word) -> {
-                    long bits = 0;
-                    for (int i = 0; i < columns.size(); i++) {
-                        bits |= columns.get(i).matchBlock(block, wanted.get(i));
-                    }
-                    return word & bits;
-                },
-                _ -> counts[range]++);
+            return Math.min(range, firstKeys.length);
+        };
     }
 }

@@ -10,12 +10,14 @@ final class ValueOrder {
     private ValueOrder() {}
 
     static int compare(Object a, Object b) {
+        if (a instanceof String first && b instanceof String second) {
+            return Dictionary.compare(first, second);
+        }
         int byType = Integer.compare(rank(a), rank(b));
         if (byType != 0) {
             return byType;
         }
         return switch (a) {
-            case String text -> Dictionary.compare(text, (String) b);
             case Double real when b instanceof Long whole -> Values.compare(real, whole);
             case Long whole when b instanceof Double real -> -Values.compare(real, whole);
             default -> Long.compare(Keys.of(a), Keys.of(b));

@@ -13,6 +13,12 @@ final class AllOf implements Matcher {
     private final SlotSet live;
     private boolean isOrdered;
 
+    // Kept, or each level of a deep filter would work them out again for all the levels below it.
+    private double passRate = 1;
+    private double slotCost;
+    private double blockCost;
+    private double listCost = Double.NaN;
+
     AllOf(List<Matcher> parts, SlotSet live) {
         this.parts = parts.toArray(Matcher[]::new);
         this.live = live;
@@ -25,6 +31,11 @@ final class AllOf implements Matcher {
     private void order() {
         if (!isOrdered) {
             Arrays.sort(parts, Comparator.comparingDouble(part -> part.blockCost() / (1.01 - part.passRate())));
+            for (Matcher part : parts) {
+                slotCost += passRate * part.slotCost();
+                blockCost += Math.min(part.blockCost(), Long.SIZE * passRate * part.slotCost());
+                passRate *= part.passRate();
+            }
             isOrdered = true;
         }
     }
@@ -71,42 +82,30 @@ final class AllOf implements Matcher {
     @Override
     public double passRate() {
         order();
-        double rate = 1;
-        for (Matcher part : parts) {
-            rate *= part.passRate();
-        }
-        return rate;
+        return passRate;
     }
 
     @Override
     public double slotCost() {
         order();
-        double cost = 0;
-        for (int i = parts.length - 1; i >= 0; i--) {
-            cost = parts[i].slotCost() + parts[i].passRate() * cost;
-        }
-        return cost;
+        return slotCost;
     }
 
     @Override
     public double blockCost() {
         order();
-        double cost = 0;
-        double left = Long.SIZE;
-        for (Matcher part : parts) {
-            cost += Math.min(part.blockCost(), left * part.slotCost());
-            left *= part.passRate();
-        }
-        return cost;
+        return blockCost;
     }
 
     @Override
     public double listCost() {
-        double cost = Double.POSITIVE_INFINITY;
-        double perMatch = slotCost();
-        for (Matcher part : parts) {
-            cost = Math.min(cost, listCostFrom(part, perMatch));
+        if (Double.isNaN(listCost)) {
+            double perMatch = slotCost();
+            listCost = Double.POSITIVE_INFINITY;
+            for (Matcher part : parts) {
+                listCost = Math.min(listCost, listCostFrom(part, perMatch));
+            }
         }
-        return cost;
+        return listCost;
     }
 }

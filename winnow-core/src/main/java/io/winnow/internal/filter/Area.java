@@ -5,11 +5,12 @@ import io.winnow.internal.attributes.Keys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongPredicate;
 
 /** A part of the Earth's surface. Its text is what follows WITHIN in a filter. */
 public sealed interface Area {
-    /** Returns whether the point with this key lies in the area. */
-    boolean contains(long key);
+    /** Returns a test of whether the point with a key lies in the area. */
+    LongPredicate test();
 
     /** Returns rectangles that hold the whole area. */
     List<Rectangle> bounds();
@@ -47,8 +48,8 @@ public sealed interface Area {
         }
 
         @Override
-        public boolean contains(long key) {
-            return centre.metresTo(Keys.point(key)) <= metres;
+        public LongPredicate test() {
+            return new InCircle(centre, metres);
         }
 
         @Override
@@ -105,7 +106,11 @@ public sealed interface Area {
         }
 
         @Override
-        public boolean contains(long key) {
+        public LongPredicate test() {
+            return this::contains;
+        }
+
+        private boolean contains(long key) {
             long row = Keys.rowOf(key);
             long column = Keys.columnOf(key);
             var point = new Rectangle(row, column, row, column);

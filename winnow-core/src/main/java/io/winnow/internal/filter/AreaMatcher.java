@@ -7,16 +7,18 @@ import io.winnow.internal.memory.IntList;
 import io.winnow.internal.memory.LongList;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongPredicate;
+import java.util.function.Predicate;
 
 /**
  * Passes the slots that have a point in an area. A few squares of the map that cover the area are ranges of keys, and
  * only the points in them are tested exactly.
  */
-record AreaMatcher(ColumnMatcher cover, Area area) implements Matcher {
+record AreaMatcher(ColumnMatcher cover, LongPredicate area) implements Matcher {
     /** More squares fit the area more closely, but each is one more range to test. */
     private static final int MOST_SQUARES = 32;
 
-    private static final double COST_OF_EXACT_TEST = 80;
+    private static final double COST_OF_EXACT_TEST = 25;
 
     /** Returns keys among which are those of all the points in an area. */
     static KeyRanges cover(Area area) {
@@ -46,7 +48,7 @@ record AreaMatcher(ColumnMatcher cover, Area area) implements Matcher {
     private static List<Rectangle> refine(List<Rectangle> squares, List<Rectangle> bounds) {
         List<Rectangle> finer = new ArrayList<>();
         for (Rectangle square : squares) {
-            if (bounds.stream().anyMatch(bound -> bound.holds(square))) {
+            if (any(bounds, bound -> bound.holds(square))) {
                 finer.add(square);
                 continue;
             }
@@ -55,7 +57,7 @@ record AreaMatcher(ColumnMatcher cover, Area area) implements Matcher {
                 long south = square.south() + (quarter >> 1) * half;
                 long west = square.west() + (quarter & 1) * half;
                 var part = new Rectangle(south, west, south + half - 1, west + half - 1);
-                if (bounds.stream().anyMatch(part::overlaps)) {
+                if (any(bounds, part::overlaps)) {
                     finer.add(part);
                 }
             }
@@ -63,9 +65,18 @@ record AreaMatcher(ColumnMatcher cover, Area area) implements Matcher {
         return finer;
     }
 
+    private static boolean any(List<Rectangle> bounds, Predicate<Rectangle> test) {
+        for (Rectangle bound : bounds) {
+            if (test.test(bound)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private boolean isInside(int slot) {
         for (long key : cover.column().keysOf(slot)) {
-            if (area.contains(key)) {
+            if (area.test(key)) {
                 return true;
             }
         }

@@ -73,10 +73,10 @@ final class ColumnMatcher implements Matcher {
 
     @Override
     public double listCost() {
-        return 60.0 * wanted.size() + postings() * (column.kind().isList() ? 8 : 0.5);
+        return 45 + 15.0 * wanted.size() + postings() * (column.kind().isList() ? 8 : 0.5);
     }
 
     private double searchCost() {
-        return 2 * (31 - Integer.numberOfLeadingZeros(wanted.size()));
+        return Math.min(6, 2 * (31 - Integer.numberOfLeadingZeros(wanted.size())));
     }
 }

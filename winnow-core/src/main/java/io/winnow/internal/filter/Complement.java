@@ -1,5 +1,7 @@
 package io.winnow.internal.filter;
 
+import io.winnow.internal.memory.SlotSet;
+
 /** Passes what its part rejects. No index lists that, so it is tested a block at a time. */
 record Complement(Matcher part) implements Matcher {
     @Override
@@ -10,6 +12,11 @@ record Complement(Matcher part) implements Matcher {
     @Override
     public long matches(int block, long candidates) {
         return candidates & ~part.matches(block, candidates);
+    }
+
+    @Override
+    public int count(SlotSet live) {
+        return live.size() - part.count(live);
     }
 
     @Override

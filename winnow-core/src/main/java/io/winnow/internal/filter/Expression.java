@@ -105,15 +105,9 @@ public sealed interface Expression extends Filter {
         }
     }
 
-    /**
-     * Passes a value between the ends, which belong to a range that is {@code closed}. A null end is no bound. Only a
-     * facet's range has two ends and is not closed, and it has its low end.
-     */
+    /** Passes a value between the ends, which belong to a range that is {@code closed}. A null end is no bound. */
     record Range(
             String name, @Nullable Object low, @Nullable Object high, boolean closed) implements Condition {
-        boolean includesLow() {
-            return closed || high != null;
-        }
 
         @Override
         public String toString() {
@@ -239,8 +233,8 @@ public sealed interface Expression extends Filter {
         }
     }
 
-    /** Passes the keys, which are sorted and distinct. */
-    record Keys(List<String> keys) implements Expression {
+    /** Passes the keys. */
+    record Keys(Set<String> keys) implements Expression {
         @Override
         public String toString() {
             return FilterPrinter.print(this);

@@ -26,7 +26,9 @@ final class FilterPrinter {
             case Expression.Opaque _ -> text.append(not).append("<predicate>");
             case Expression.In in -> text.append(among(name(in), negated, in.values()));
             case Expression.Version one -> text.append(among("version()", negated, List.of(one.version())));
-            case Expression.Keys keys -> text.append(among("key()", negated, keys.keys()));
+            case Expression.Keys keys ->
+                text.append(
+                        among("key()", negated, keys.keys().stream().sorted().toList()));
             case Expression.Ids(LongSet ids) ->
                 text.append(among(
                         "id()",

@@ -1,23 +1,22 @@
 package io.winnow.internal.filter;
 
 import io.winnow.internal.memory.IntList;
-import java.util.Collections;
-import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Passes the keys of a view. It looks them all up only once more than a single slot is asked about. */
 final class KeysMatcher implements Matcher {
-    private final List<String> sortedKeys;
+    private final Set<String> keys;
     private final Slots slots;
     private @Nullable Matcher listed;
 
-    KeysMatcher(List<String> sortedKeys, Slots slots) {
-        this.sortedKeys = sortedKeys;
+    KeysMatcher(Set<String> keys, Slots slots) {
+        this.keys = keys;
         this.slots = slots;
     }
 
     /** Looks up each key now. */
-    static Matcher lookUp(List<String> keys, Slots slots, Budget budget) {
+    static Matcher lookUp(Set<String> keys, Slots slots, Budget budget) {
         var found = new IntList();
         for (String key : keys) {
             budget.step();
@@ -31,7 +30,7 @@ final class KeysMatcher implements Matcher {
 
     private Matcher listed() {
         if (listed == null) {
-            listed = lookUp(sortedKeys, slots, Budget.unlimited());
+            listed = lookUp(keys, slots, Budget.unlimited());
         }
         return listed;
     }
@@ -42,7 +41,7 @@ final class KeysMatcher implements Matcher {
             return listed.matches(slot);
         }
         String key = slots.keyOf(slot);
-        return key != null && Collections.binarySearch(sortedKeys, key) >= 0;
+        return key != null && keys.contains(key);
     }
 
     @Override

@@ -2,31 +2,48 @@ package io.winnow.internal.filter;
 
 import io.winnow.internal.memory.IntList;
 import io.winnow.internal.memory.SlotSet;
+import org.jspecify.annotations.Nullable;
 
-/** Matches that were listed once, as a bit for each slot. */
+/** Matches that were listed once, and are tested by a bit for each slot. */
 final class Listed implements Matcher {
+    /** So few slots are looked through, which spares a test of one document a bit for each slot of the index. */
+    private static final int FEW = 8;
+
     private final IntList slots;
-    private final long[] words;
-    private final double passRate;
+    private final SlotSet live;
+    private long @Nullable [] words;
 
     /** Takes distinct slots, and keeps the list. */
     Listed(IntList slots, SlotSet live) {
         this.slots = slots;
-        this.words = new long[live.blocks()];
-        this.passRate = Math.min(1, slots.size() / Math.max(1.0, live.size()));
-        for (int i = 0; i < slots.size(); i++) {
-            words[slots.get(i) >>> 6] |= 1L << slots.get(i);
+        this.live = live;
+    }
+
+    private long[] words() {
+        if (words == null) {
+            words = new long[live.blocks()];
+            for (int i = 0; i < slots.size(); i++) {
+                words[slots.get(i) >>> 6] |= 1L << slots.get(i);
+            }
         }
+        return words;
     }
 
     @Override
     public boolean matches(int slot) {
-        return (words[slot >>> 6] >>> slot & 1) != 0;
+        return matches(slot >>> 6, 1L << slot) != 0;
     }
 
     @Override
     public long matches(int block, long candidates) {
-        return candidates & words[block];
+        if (slots.size() > FEW) {
+            return candidates & words()[block];
+        }
+        long word = 0;
+        for (int i = 0; i < slots.size(); i++) {
+            word |= slots.get(i) >>> 6 == block ? 1L << slots.get(i) : 0;
+        }
+        return candidates & word;
     }
 
     @Override
@@ -36,7 +53,7 @@ final class Listed implements Matcher {
 
     @Override
     public double passRate() {
-        return passRate;
+        return Math.min(1, slots.size() / Math.max(1.0, live.size()));
     }
 
     @Override

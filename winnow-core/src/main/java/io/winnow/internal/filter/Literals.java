@@ -28,11 +28,6 @@ public final class Literals {
         this.budget = budget;
     }
 
-    /** Returns the keys that pass a condition, however long that takes. */
-    public static KeyRanges keys(Expression.Condition condition, Column column) {
-        return new Literals(condition, null, Budget.unlimited()).keys(column);
-    }
-
     /** Returns the keys from one value to another, for a type that is not text. A null end is open. */
     public static KeyRanges between(@Nullable Object low, @Nullable Object high, AttributeType type) {
         return keysIn(new Expression.Range("", low, high, true), type);
@@ -74,32 +69,82 @@ public final class Literals {
     private KeyRanges tags(TagRun run) {
         return switch (condition) {
             case Expression.In in
-            when memo != null && run.size() < in.values().size() ->
-                tags(run, 0, run.size(), memo.valuesOf(in)::contains);
+            when memo != null && run.size() < in.values().size() -> allPassing(run, memo.valuesOf(in)::contains);
             case Expression.In in -> equalTo(in, run);
+            case Expression.Like like when like.pattern().prefix().isEmpty() -> allPassing(run, this::passes);
+            default -> passing(run, ranks(run));
+        };
+    }
+
+    /** The ranks from one to before another. Only the tags there can pass a range or a pattern. */
+    private record Ranks(int from, int to) {}
+
+    private Ranks ranks(TagRun run) {
+        return switch (condition) {
             case Expression.Range range
             when isTextOrOpen(range.low()) && isTextOrOpen(range.high()) ->
-                tags(
-                        run,
-                        range.low() instanceof String low ? run.countBelow(low, !range.includesLow()) : 0,
-                        range.high() instanceof String high ? run.countBelow(high, range.closed()) : run.size(),
-                        _ -> true);
+                new Ranks(
+                        range.low() instanceof String low ? run.countBelow(low, !range.closed()) : 0,
+                        range.high() instanceof String high ? run.countBelow(high, range.closed()) : run.size());
             case Expression.Like(var _, LikePattern pattern) ->
-                tags(run, run.countBelow(pattern.prefix(), false), run.endOfPrefix(pattern.prefix()), pattern::matches);
-            default -> KeyRanges.NONE;
+                pattern.prefix().isEmpty()
+                        ? new Ranks(0, run.size())
+                        : new Ranks(run.countBelow(pattern.prefix(), false), run.endOfPrefix(pattern.prefix()));
+            default -> new Ranks(0, 0);
         };
+    }
+
+    /** Returns whether all the tags of its ranks pass, and their numbers are one range. */
+    private boolean isOneRange(TagRun run) {
+        return !(condition instanceof Expression.Like like && !like.pattern().isPrefix()) && run.isSorted();
+    }
+
+    /** Returns how many tags of a column must be gone through to find the keys of a range or a pattern. */
+    int tagsToRead(Column column) {
+        int count = 0;
+        if (condition instanceof Expression.Range || condition instanceof Expression.Like) {
+            for (TagRun run : column.dictionary().runs()) {
+                Ranks ranks = isOneRange(run) ? new Ranks(0, 0) : ranks(run);
+                count += Math.max(0, ranks.to - ranks.from);
+            }
+        }
+        return count;
+    }
+
+    /** Returns whether a tag passes a pattern, or a range of text. */
+    boolean passes(String tag) {
+        if (condition instanceof Expression.Range range) {
+            return (!(range.low() instanceof String low) || Dictionary.compare(low, tag) < (range.closed() ? 1 : 0))
+                    && (!(range.high() instanceof String high)
+                            || Dictionary.compare(tag, high) < (range.closed() ? 1 : 0));
+        }
+        return ((Expression.Like) condition).pattern().matches(tag);
     }
 
     private static boolean isTextOrOpen(@Nullable Object end) {
         return end == null || end instanceof String;
     }
 
-    private KeyRanges tags(TagRun run, int fromRank, int toRank, Predicate<String> test) {
+    private KeyRanges passing(TagRun run, Ranks ranks) {
+        if (ranks.from >= ranks.to || isOneRange(run)) {
+            return KeyRanges.between((long) run.first() + ranks.from, run.first() + ranks.to - 1L);
+        }
         var numbers = new LongList();
-        for (int rank = fromRank; rank < toRank; rank++) {
+        for (int rank = ranks.from; rank < ranks.to; rank++) {
             budget.step();
-            if (test.test(run.tagAt(rank))) {
+            if (condition instanceof Expression.Range || passes(run.tagAt(rank))) {
                 numbers.add(run.numberAt(rank));
+            }
+        }
+        return KeyRanges.of(numbers);
+    }
+
+    private KeyRanges allPassing(TagRun run, Predicate<String> test) {
+        var numbers = new LongList();
+        for (int number = run.first(); number < run.end(); number++) {
+            budget.step();
+            if (test.test(run.tag(number))) {
+                numbers.add(number);
             }
         }
         return KeyRanges.of(numbers);
@@ -143,7 +188,7 @@ public final class Literals {
         if (low == null || high == null) {
             return KeyRanges.NONE;
         }
-        boolean lowPasses = low.side > 0 || (low.side == 0 && range.includesLow());
+        boolean lowPasses = low.side > 0 || (low.side == 0 && range.closed());
         boolean highPasses = high.side < 0 || (high.side == 0 && range.closed());
         if ((!lowPasses && low.key == Long.MAX_VALUE) || (!highPasses && high.key == Long.MIN_VALUE)) {
             return KeyRanges.NONE;

@@ -56,6 +56,18 @@ public interface Matcher {
         return slots;
     }
 
+    /** Returns how many live slots pass. */
+    default int count(SlotSet live) {
+        if (isCheaperToList(live)) {
+            return select(live).size();
+        }
+        int count = 0;
+        for (int block = 0; block < live.blocks(); block++) {
+            count += Long.bitCount(matches(block, live.word(block)));
+        }
+        return count;
+    }
+
     /** Returns the cost of {@link #select}. */
     default double selectCost(SlotSet live) {
         return Math.min(listCost(), live.blocks() * (1 + blockCost()));

@@ -161,12 +161,18 @@ public final class Matchers {
                     parts.add(new ColumnMatcher(column, KeyRanges.ALL, slots.occupied()));
                     continue;
                 }
+                // A view keeps its keys from call to call.
+                int tagsToRead = scope == null ? literals.tagsToRead(column) : 0;
+                if (tagsToRead > TagMatcher.FEW_TAGS) {
+                    parts.add(new TagMatcher(column, literals, tagsToRead, slots));
+                    continue;
+                }
                 KeyRanges wanted = literals.keys(column);
                 if (wanted.size() > 0) {
                     var matcher = new ColumnMatcher(column, wanted, slots.occupied());
                     parts.add(
                             condition instanceof Expression.Within within
-                                    ? new AreaMatcher(matcher, within.area())
+                                    ? new AreaMatcher(matcher, within.area().test())
                                     : matcher);
                 }
             }
@@ -222,17 +228,38 @@ public final class Matchers {
         return calls;
     }
 
+    /** Joins the tests of one column, so that a chain such as {@code x = 1 OR x = 5} costs what an IN does. */
     private Matcher anyOf(List<Matcher> parts) {
-        return parts.size() == 1 ? parts.getFirst() : new AnyOf(parts, slots.live());
+        if (parts.size() == 1) {
+            return parts.getFirst();
+        }
+        List<Matcher> joined = new ArrayList<>();
+        Map<Column, List<KeyRanges>> keys = new LinkedHashMap<>();
+        for (Matcher part : parts) {
+            for (Matcher each : part instanceof AnyOf any ? any.parts() : List.of(part)) {
+                if (each instanceof ColumnMatcher one) {
+                    keys.computeIfAbsent(one.column(), _ -> new ArrayList<>()).add(one.wanted());
+                } else {
+                    joined.add(each);
+                }
+            }
+        }
+        keys.forEach((column, sets) -> joined.addFirst(new ColumnMatcher(
+                column, sets.size() == 1 ? sets.getFirst() : KeyRanges.union(sets), slots.occupied())));
+        return joined.size() == 1 ? joined.getFirst() : new AnyOf(joined, slots.live());
     }
 
-    /** Joins ranges of one column, as in {@code x >= 5 AND x < 7}: each alone would pass far more than both. */
+    /**
+     * Joins ranges of one column, as in {@code x >= 5 AND x < 7}: each alone would pass far more than both.
+     * A chain such as {@code x != 1 AND x != 5} becomes one NOT IN.
+     */
     private Matcher allOf(List<Matcher> parts) {
         if (parts.size() == 1) {
             return parts.getFirst();
         }
         List<Matcher> joined = new ArrayList<>();
         Map<Column, KeyRanges> ranges = new LinkedHashMap<>();
+        List<Matcher> refused = new ArrayList<>();
         for (Matcher part : parts) {
             if (part instanceof ColumnMatcher one
                     && one.wanted().size() == 1
@@ -240,13 +267,23 @@ public final class Matchers {
                 if (ranges.merge(one.column(), one.wanted(), KeyRanges::overlap).size() == 0) {
                     return anyOf(List.of());
                 }
+            } else if (part instanceof Complement(Matcher inner) && isOfColumns(inner)) {
+                refused.add(inner);
             } else if (part != Everything.PASSES) {
                 joined.add(part);
             }
+        }
+        if (!refused.isEmpty()) {
+            joined.add(new Complement(anyOf(refused)));
         }
         ranges.forEach((column, wanted) -> joined.add(new ColumnMatcher(column, wanted, slots.occupied())));
         return joined.isEmpty()
                 ? Everything.PASSES
                 : joined.size() == 1 ? joined.getFirst() : new AllOf(joined, slots.live());
+    }
+
+    private static boolean isOfColumns(Matcher matcher) {
+        return matcher instanceof ColumnMatcher
+                || (matcher instanceof AnyOf any && any.parts().stream().allMatch(ColumnMatcher.class::isInstance));
     }
 }

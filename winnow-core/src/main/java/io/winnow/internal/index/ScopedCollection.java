@@ -83,8 +83,9 @@ sealed class ScopedCollection implements VectorCollection permits OwnCollection 
     @Override
     public int count(Filter filter) {
         Filter both = scope.and(filter);
-        return read(state ->
-                both.equals(Filter.all()) ? state.size() : state.select(both).size());
+        return read(state -> both.equals(Filter.all())
+                ? state.size()
+                : state.matchers().bind(both).count(state.live()));
     }
 
     @Override

@@ -1,10 +1,8 @@
 package io.winnow.internal.read;
 
-import io.winnow.Attributes;
 import io.winnow.Document;
 import io.winnow.Fields;
 import io.winnow.internal.state.Snapshot;
-import java.util.HashMap;
 import java.util.Map;
 
 /** Reads the chosen parts of a document. */
@@ -15,11 +13,9 @@ final class Projection {
         if (fields.equals(Fields.all())) {
             return state.document(slot);
         }
-        Map<String, Object> attributes =
-                new HashMap<>(state.attributes().get(slot).asMap());
-        attributes.keySet().removeIf(name -> !fields.hasAttribute(name));
+
         Document document = Document.of(state.idOf(slot))
-                .withAttributes(Attributes.from(attributes))
+                .withAttributes(state.attributes().get(slot, fields::hasAttribute))
                 .withVersion(state.attributes().version(slot));
         String key = state.keyOf(slot);
         document = key == null ? document : document.withKey(key);
@@ -31,8 +27,7 @@ final class Projection {
             Document stored = state.withStored(Document.of(0), slot);
             document = fields.hasPayload() ? document.withPayload(stored.payload()) : document;
             for (Map.Entry<String, String> text : stored.texts().entrySet()) {
-                document =
-                        fields.hasField(text.getKey()) ? document.withText(text.getKey(), text.getValue()) : document;
+                document = fields.hasText(text.getKey()) ? document.withText(text.getKey(), text.getValue()) : document;
             }
         }
         return document;
