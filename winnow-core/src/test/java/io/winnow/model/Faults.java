@@ -42,6 +42,7 @@ final class Faults {
         List<Runnable> calls = List.of(
                 () -> Writes.batch(world, 1 + world.random.nextInt(world.random.nextBoolean() ? 10 : 300)),
                 world.upkeep::run,
+                () -> world.index.save(world.directory),
                 world.random.nextInt(3) == 0 ? world.index::compact : () -> Writes.smallBatch(world));
         for (Runnable call : calls) {
             try {

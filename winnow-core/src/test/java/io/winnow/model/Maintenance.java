@@ -15,9 +15,23 @@ final class Maintenance {
             new Operation("consolidating", 1, Maintenance::consolidate),
             new Operation("compacting", 1, Maintenance::compact),
             new Operation("a checkpoint", 1, world -> world.index.save(world.directory)),
+            new Operation("checkpoints among small batches", 4, Maintenance::saveSmallBatches),
             new Operation("writes during a relayout", 3, Maintenance::writeDuringRelayout));
 
     private Maintenance() {}
+
+    /** These become deltas, which find the follower behind them, level with them or past them. */
+    private static void saveSmallBatches(World world) {
+        for (int left = 2 + world.random.nextInt(8); left > 0; left--) {
+            switch (world.random.nextInt(5)) {
+                case 0 -> world.upkeep.run();
+                case 1 -> world.follower.refresh();
+                case 2 -> world.index.save(world.directory);
+                default -> Writes.batch(world, 1 + world.random.nextInt(6));
+            }
+        }
+        world.index.save(world.directory);
+    }
 
     private static void consolidate(World world) {
         world.index.consolidate();

@@ -8,7 +8,11 @@ import io.winnow.IndexSettings;
 import io.winnow.Metric;
 import io.winnow.Query;
 import io.winnow.Stats;
+import io.winnow.Storage;
 import io.winnow.VectorIndex;
+import io.winnow.fixtures.FixtureWriter;
+import io.winnow.fixtures.Fixtures;
+import io.winnow.fixtures.Script;
 import io.winnow.internal.engine.Options;
 import io.winnow.internal.index.Indexes;
 import io.winnow.internal.persist.SimulatedDisk;
@@ -27,7 +31,7 @@ import java.util.Random;
 
 /** An index on a simulated disk, with upkeep that waits for its turn, beside the {@link Model} of it. */
 final class World implements AutoCloseable {
-    static final int DIMENSION = 6;
+    static final int DIMENSION = Script.DIMENSION;
 
     final Random random;
     final Metric metric;
@@ -54,7 +58,7 @@ final class World implements AutoCloseable {
     VectorIndex index;
     VectorIndex follower;
 
-    World(Random random, Metric metric, boolean defersLinking, Path folder) {
+    World(Random random, Metric metric, boolean defersLinking, boolean isOfFirstFormat, Path folder) {
         this.random = random;
         this.metric = metric;
         this.folder = folder;
@@ -64,7 +68,13 @@ final class World implements AutoCloseable {
                 .settings();
         Options manual = Options.DEFAULT.withUpkeep(upkeep).withArenas(arenas);
         this.options = defersLinking ? manual.deferringLinks() : manual;
-        moveTo(newPlace());
+        Path place = newPlace();
+        if (isOfFirstFormat) {
+            new Fixtures(1).unpack(FixtureWriter.nameOf(Storage.FLOAT32, metric), place);
+        }
+        moveTo(place);
+        index.forEach(Filter.all(), document -> model.documents.put(document.id(), document));
+        model.nextId = index.nextId();
     }
 
     /** Returns a path that is not in use. */

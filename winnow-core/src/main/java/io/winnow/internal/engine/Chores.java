@@ -103,8 +103,9 @@ final class Chores {
         states.update(current -> Upkeep.withText(current, outcome));
     }
 
-    void checkpoint() {
-        Runnable rest = states.exclusively(journal::beginCheckpoint);
+    /** At rest, no more writes are expected soon. */
+    void checkpoint(boolean isAtRest) {
+        Runnable rest = states.exclusively(state -> journal.beginCheckpoint(state, isAtRest));
         MappedFaults.translate(() -> {
             rest.run();
             return true;

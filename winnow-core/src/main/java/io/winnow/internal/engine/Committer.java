@@ -130,6 +130,7 @@ final class Committer {
         states.publish(draft);
         for (Write write : group) {
             if (write.applied > 0) {
+                journal.committed(write.changes, write.staging, draft);
                 backlogs.forEach(backlog -> backlog.add(write.changes, write.staging.origin()));
             }
         }

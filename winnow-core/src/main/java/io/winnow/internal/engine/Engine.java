@@ -180,7 +180,7 @@ public final class Engine {
             chores.link(Integer.MAX_VALUE, maintainer.workers());
             chores.calibrate(states.peek().samples(), maintainer.workers());
             chores.calibrateFields(_ -> true, maintainer.workers());
-            chores.checkpoint();
+            chores.checkpoint(false);
             return true;
         });
     }
@@ -191,7 +191,7 @@ public final class Engine {
             Snapshot before = states.peek();
             chores.calibrate(samples, maintainer.workers());
             try {
-                chores.checkpoint();
+                chores.checkpoint(false);
             } catch (RuntimeException | Error failure) {
                 states.update(current -> Upkeep.withCalibrationOf(before, current));
                 throw failure;
@@ -204,7 +204,7 @@ public final class Engine {
     public boolean checkpointIfIn(Path directory) {
         return journal.isIn(directory)
                 && tend(chores -> {
-                    chores.checkpoint();
+                    chores.checkpoint(false);
                     return true;
                 });
     }
@@ -234,15 +234,22 @@ public final class Engine {
 
     /** Brings a follower up to date, and returns whether it was behind. */
     public boolean refresh() {
-        boolean wasBehind = MappedFaults.translate(() -> states.exclusively(state -> {
-            Snapshot next = journal.follow(state, workers());
-            if (next != null) {
-                states.publish(next);
-            }
-            return next != null;
-        }));
+        if (!journal.isReadOnly()) {
+            states.peek();
+            return false;
+        }
+        // A delta changes the graph, which only the holder of the upkeep's lock may.
+        boolean wasBehind = MappedFaults.translate(() -> maintainer.alone(_ -> states.exclusively(this::follow)));
         maintainer.schedule();
         return wasBehind;
+    }
+
+    private boolean follow(Snapshot state) {
+        Snapshot next = journal.follow(state, workers());
+        if (next != null) {
+            states.publish(next);
+        }
+        return next != null;
     }
 
     /** The graph must stand still for this, but writers go on. */

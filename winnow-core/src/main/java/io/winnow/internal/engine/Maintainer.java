@@ -188,7 +188,7 @@ final class Maintainer {
     /** Runs each step that is due, once. At rest, no more writes are expected soon. */
     private boolean round(int mostLinks, boolean isAtRest) {
         improve(mostLinks);
-        attempt(Step.CHECKPOINT, isAtRest, chores::checkpoint);
+        attempt(Step.CHECKPOINT, isAtRest, () -> chores.checkpoint(isAtRest));
         return true;
     }
 
@@ -250,7 +250,7 @@ final class Maintainer {
             improve(Integer.MAX_VALUE);
             // Unlike any other step's, the failure of this one is the caller's to hear of.
             if (isWorthKeeping && journal.wantsCheckpoint(states.peek(), true)) {
-                chores.checkpoint();
+                chores.checkpoint(true);
             }
         } finally {
             try {

@@ -6,7 +6,9 @@ import io.winnow.internal.memory.Source;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The edges of a Vamana graph: a fixed row for each slot, holding slots plus one and ending at the first zero.
@@ -26,6 +28,9 @@ public final class Graph {
     private final int[] entries;
 
     private volatile int root = NONE;
+
+    /** If changes are tracked, for each row 255 less the place of its first changed edge, or 0 if none has changed. */
+    private byte @Nullable [] changes;
 
     private Graph(Rows edges, int[] entries) {
         this.edges = edges;
@@ -76,6 +81,21 @@ public final class Graph {
 
     void setEdge(int slot, int index, int target) {
         edges.memory().set(Rows.INT, edges.offset(slot) + 4L * index, target + 1);
+        if (changes != null) {
+            changes[slot] = (byte) Math.max(Byte.toUnsignedInt(changes[slot]), Math.max(1, 255 - index));
+        }
+    }
+
+    /** Notes from now on which edges change, for {@link EdgeChanges}. The graph must stand still. */
+    public void trackChanges() {
+        changes = new byte[edges.capacity()];
+    }
+
+    /** Forgets a row's changes, and returns a place that none of them lies before, or {@link #NONE} if it had none. */
+    int takeFirstChange(int slot) {
+        int noted = Byte.toUnsignedInt(Objects.requireNonNull(changes)[slot]);
+        changes[slot] = 0;
+        return noted == 0 ? NONE : 255 - noted;
     }
 
     /** Copies out a node's edges other than the ring's, and returns their number. */
@@ -96,7 +116,7 @@ public final class Graph {
     }
 
     public long bytes() {
-        return edges.bytes() + (long) Integer.BYTES * entries.length;
+        return edges.bytes() + (long) Integer.BYTES * entries.length + (changes == null ? 0 : changes.length);
     }
 
     /** Returns a copy that later links leave alone. */

@@ -108,7 +108,7 @@ public final class Indexes {
                     var replay =
                             new Replay(checkpoint, new MemoryBudget(Long.MAX_VALUE, allocator), threads.workers())) {
                 verifier.accept(checkpoint.settings());
-                saved.replay(replay);
+                saved.replay(replay, directory.coldFiles());
                 var journal = new DirectoryJournal(directory, saved, replay, options.isLogged());
                 return start(replay.result(), journal, options);
             }
@@ -131,7 +131,7 @@ public final class Indexes {
                     try (var threads = new Threads();
                             var replay = new Replay(checkpoint, Changes.Space.MEMORY, threads.workers())) {
                         verifier.accept(checkpoint.settings());
-                        saved.replay(replay);
+                        saved.replay(replay, null);
                         return replay.result();
                     }
                 }));

@@ -9,6 +9,7 @@ import io.winnow.internal.state.Generation;
 import io.winnow.internal.state.Snapshot;
 import io.winnow.internal.upkeep.Upkeep;
 import io.winnow.internal.write.Changes;
+import io.winnow.internal.write.Staging;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
@@ -17,31 +18,56 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 
 /**
- * A directory's log and checkpoints. A checkpoint writes the hot part of the index and the cold rows that are new, so
- * it waits until the log has grown enough to pay for the hot part.
+ * A directory's log and checkpoints. A checkpoint is a {@link Delta} of what has changed. It is whole only when that is
+ * much: after a relayout, which moves every slot, or when the deltas have grown to slow down opening.
  */
 public final class DirectoryJournal implements Journal {
+    /** No checkpoint is worth its syncs for less of the log than this. */
     private static final long LEAST_LOG_BYTES = 4 << 20;
+
+    /** A log may grow to this, or to a share of a large checkpoint. Followers hold its vectors, and scan them. */
+    private static final long USUAL_LOG_BYTES = 64 << 20;
+
+    /** The log ends at one write for so many documents, and at one byte for so many of a large checkpoint. */
+    private static final int LOG_DIVISOR = 16;
+
+    /** The heap that the outlines of the log's batches may take until a delta is due. */
+    private static final long USUAL_OUTLINE_BYTES = 16 << 20;
 
     /** A new generation is saved at once, to free files and to spare followers the relayout, unless it is this small. */
     private static final long LEAST_INDEX_BYTES = 1 << 20;
 
     /** At rest, the log may keep one write for so many documents. Each open replays them, and links them again. */
-    private static final int DOCUMENTS_PER_RESTING_WRITE = 256;
+    private static final int DOCUMENTS_PER_LOGGED_WRITE = 256;
+
+    /** And no more than this, if a delta can take them. */
+    private static final int MOST_LOGGED_WRITES = 256;
+
+    /** At rest, deltas may keep one write for so many documents. Each open applies them. */
+    private static final int DOCUMENTS_PER_WRITE_IN_DELTAS = 32;
+
+    /** Each delta brings cold files of its own, and all are open at once while the index is read. */
+    private static final int MOST_DELTAS = 64;
+
+    /** How much has been done since the directory was opened. */
+    private record Progress(long writes, long loggedBytes, long unloggedWork) {}
 
     /**
-     * What a checkpoint holds. Counts are of all that was logged since the directory was opened.
+     * What the files hold without the log.
      *
-     * @param bytes the size of the checkpoint's own file
+     * @param stamp that of the last delta, or else of the whole checkpoint
+     * @param bytes the size of the whole checkpoint
      */
     private record Saved(
             WeakReference<Generation> generation,
-            long writes,
-            long loggedBytes,
-            long unloggedWork,
+            Progress progress,
+            Stamp stamp,
             long bytes,
+            int deltas,
+            long deltaBytes,
             long coldBytes) {}
 
     private final LockedDirectory directory;
@@ -51,6 +77,7 @@ public final class DirectoryJournal implements Journal {
     private final AtomicLong loggedBytes = new AtomicLong();
     private final AtomicLong unloggedWork = new AtomicLong();
     private volatile Saved saved;
+    private volatile Additions additions;
     private volatile boolean isOfEarlierFormat;
     private volatile boolean hasWritten;
 
@@ -60,7 +87,17 @@ public final class DirectoryJournal implements Journal {
         this.isLogged = isLogged;
         this.isOfEarlierFormat = files.isOfEarlierFormat();
         this.saved = new Saved(
-                new WeakReference<>(replay.first()), 0, 0, 0, directory.files().checkpointBytes(), files.coldBytes());
+                new WeakReference<>(replay.first()),
+                new Progress(0, 0, 0),
+                files.lastStamp(),
+                directory.files().checkpointBytes(),
+                files.deltas(),
+                files.deltaBytes(),
+                files.coldBytes());
+        this.additions = replay.additions();
+        try (Snapshot state = replay.result()) {
+            trackEdges(state);
+        }
         writes.set(replay.writes());
         loggedBytes.set(files.loggedBytes());
         this.log = directory.resume(files);
@@ -86,6 +123,11 @@ public final class DirectoryJournal implements Journal {
     }
 
     @Override
+    public void committed(Changes changes, Staging staging, Snapshot state) {
+        additions.add(changes, staging, state);
+    }
+
+    @Override
     public void noteUnloggedWork() {
         unloggedWork.incrementAndGet();
         hasWritten = true;
@@ -108,49 +150,105 @@ public final class DirectoryJournal implements Journal {
             return hasWritten && (isAtRest || !Upkeep.needsMigration(state));
         }
         Saved last = saved;
-        long newWrites = writes.get() - last.writes();
-        long newBytes = loggedBytes.get() - last.loggedBytes();
+        long newWrites = writes.get() - last.progress().writes();
+        long newBytes = loggedBytes.get() - last.progress().loggedBytes();
         boolean hasMoved = !last.generation().refersTo(state.generation());
+        int documents = state.live().size();
         if (isAtRest) {
+            int mostWrites = allowsDelta(state, true) ? MOST_LOGGED_WRITES : Integer.MAX_VALUE;
             return hasMoved
-                    || unloggedWork.get() > last.unloggedWork()
-                    || newWrites > (isLogged ? state.live().size() / DOCUMENTS_PER_RESTING_WRITE : 0)
-                    || newBytes > Math.max(LEAST_INDEX_BYTES, last.bytes() / 8);
+                    || unloggedWork.get() > last.progress().unloggedWork()
+                    || newWrites > (isLogged ? Math.min(mostWrites, documents / DOCUMENTS_PER_LOGGED_WRITE) : 0)
+                    || newBytes > Math.clamp(last.bytes() / 8, LEAST_INDEX_BYTES, USUAL_LOG_BYTES)
+                    || (hasWritten && last.deltas() > 0 && slowOpening(state));
         }
-        return newBytes >= Math.max(LEAST_LOG_BYTES, 2 * last.bytes())
-                || (hasMoved
-                        && Math.max(last.bytes() + last.coldBytes() + newBytes, state.mappedBytes())
-                                >= LEAST_INDEX_BYTES);
+        if (!isLogged && last.coldBytes() == 0) {
+            // There is no log to shorten, and no file that only the last checkpoint keeps.
+            return false;
+        }
+        if (hasMoved
+                && Math.max(last.bytes() + last.coldBytes() + newBytes, state.mappedBytes()) >= LEAST_INDEX_BYTES) {
+            return true;
+        }
+        return newBytes >= LEAST_LOG_BYTES
+                && (newWrites >= documents / LOG_DIVISOR
+                        || newBytes >= Math.min(2 * last.bytes(), Math.max(USUAL_LOG_BYTES, last.bytes() / LOG_DIVISOR))
+                        || additions.outlineBytes() >= USUAL_OUTLINE_BYTES);
+    }
+
+    /** Returns whether deltas with all the writes since the whole checkpoint are too slow to leave for each open. */
+    private boolean slowOpening(Snapshot state) {
+        return additions.writes() > state.live().size() / DOCUMENTS_PER_WRITE_IN_DELTAS;
+    }
+
+    private boolean allowsDelta(Snapshot state, boolean isAtRest) {
+        Saved last = saved;
+        return !isOfEarlierFormat
+                && !Upkeep.needsMigration(state)
+                && additions.leadTo(state)
+                && last.deltas() < MOST_DELTAS
+                && last.deltaBytes() + additions.outlineBytes() < last.bytes()
+                && !(isAtRest && slowOpening(state));
     }
 
     @Override
-    public Runnable beginCheckpoint(Snapshot state) {
+    public Runnable beginCheckpoint(Snapshot state, boolean isAtRest) {
         SnapshotFormat.Frozen frozen = SnapshotFormat.Frozen.of(state);
         try {
             Stamp stamp = log.rotate();
             hasWritten = true;
             state.generation().region.heaps().forEach(ColdHeap::cut);
-            long frozenWrites = writes.get();
-            long frozenBytes = loggedBytes.get();
-            long frozenWork = unloggedWork.get();
+            var progress = new Progress(writes.get(), loggedBytes.get(), unloggedWork.get());
+            Supplier<Saved> writer = allowsDelta(state, isAtRest)
+                    ? beginDelta(state, stamp, progress)
+                    : beginWhole(frozen, stamp, progress);
             return () -> {
                 try (frozen) {
-                    directory.checkpoint(stamp, frozen::writeTo);
-                    long bytes = directory.files().checkpointBytes();
-                    saved = new Saved(
-                            new WeakReference<>(state.generation()),
-                            frozenWrites,
-                            frozenBytes,
-                            frozenWork,
-                            bytes,
-                            state.mappedBytes());
+                    saved = writer.get();
                     isOfEarlierFormat = false;
+                } catch (Throwable failure) {
+                    // The file may count all the same, so no delta could say what it follows.
+                    additions.abandon();
+                    throw failure;
                 }
             };
         } catch (Throwable failure) {
+            additions.abandon();
             frozen.close();
             throw failure;
         }
+    }
+
+    private Supplier<Saved> beginDelta(Snapshot state, Stamp stamp, Progress progress) {
+        Saved last = saved;
+        Additions.Unsaved unsaved = additions.takeUnsaved();
+        return () -> {
+            long bytes = directory.delta(last.stamp(), stamp, sink -> Delta.write(sink, state, unsaved));
+            return new Saved(
+                    last.generation(),
+                    progress,
+                    stamp,
+                    last.bytes(),
+                    last.deltas() + 1,
+                    last.deltaBytes() + bytes,
+                    state.mappedBytes());
+        };
+    }
+
+    private Supplier<Saved> beginWhole(SnapshotFormat.Frozen frozen, Stamp stamp, Progress progress) {
+        Snapshot state = frozen.snapshot();
+        additions = new Additions(state);
+        return () -> {
+            directory.checkpoint(stamp, frozen::writeTo);
+            trackEdges(state);
+            long bytes = directory.files().checkpointBytes();
+            return new Saved(
+                    new WeakReference<>(state.generation()), progress, stamp, bytes, 0, 0, state.mappedBytes());
+        };
+    }
+
+    private static void trackEdges(Snapshot state) {
+        state.fields().values().forEach(field -> field.layout().graph().trackChanges());
     }
 
     @Override

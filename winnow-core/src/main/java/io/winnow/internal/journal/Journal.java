@@ -3,6 +3,7 @@ package io.winnow.internal.journal;
 import io.winnow.Workers;
 import io.winnow.internal.state.Snapshot;
 import io.winnow.internal.write.Changes;
+import io.winnow.internal.write.Staging;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,9 @@ public interface Journal {
     default void append(Changes changes) {}
 
     default void sync() {}
+
+    /** Notes a batch that is durable and published, and the state that has it, under the same lock. It never fails. */
+    default void committed(Changes changes, Staging staging, Snapshot state) {}
 
     /** Notes work that the user asked for and that no log holds. It is worth a checkpoint. */
     default void noteUnloggedWork() {}
@@ -41,7 +45,7 @@ public interface Journal {
      * Starts a checkpoint, under the writers' lock, and returns the rest of it. That needs no such lock, but the graph
      * must stand still until it returns.
      */
-    default Runnable beginCheckpoint(Snapshot state) {
+    default Runnable beginCheckpoint(Snapshot state, boolean isAtRest) {
         return () -> {};
     }
 

@@ -2,6 +2,9 @@ package io.winnow.internal.journal;
 
 import io.winnow.Filter;
 import io.winnow.Workers;
+import io.winnow.internal.memory.Region;
+import io.winnow.internal.persist.Changelog;
+import io.winnow.internal.persist.SnapshotReader;
 import io.winnow.internal.state.Generation;
 import io.winnow.internal.state.Snapshot;
 import io.winnow.internal.text.Merge;
@@ -10,33 +13,73 @@ import io.winnow.internal.write.Changes;
 import io.winnow.internal.write.Stager;
 import io.winnow.internal.write.Staging;
 import java.io.InputStream;
-import java.util.function.ObjIntConsumer;
 
-/** A state, to which logged batches are applied one after another. */
-public final class Replay implements ObjIntConsumer<InputStream>, AutoCloseable {
+/** A state, to which deltas and logged batches are applied one after another. */
+public final class Replay implements Changelog, AutoCloseable {
     private final Workers workers;
     private final Changes.Space space;
     private final Generation first;
+    private final Additions additions;
     private Snapshot state;
     private long writes;
+    private boolean hasAdvanced;
 
-    /** Takes over the hold on a state. */
-    public Replay(Snapshot state, Changes.Space space, Workers workers) {
+    /** Takes over the hold on the state of a whole checkpoint. */
+    public Replay(Snapshot checkpoint, Changes.Space space, Workers workers) {
+        this(checkpoint, new Additions(checkpoint), space, workers);
+    }
+
+    /** Takes over the hold on a state that has these additions. */
+    Replay(Snapshot state, Additions additions, Changes.Space space, Workers workers) {
         this.state = state;
         this.first = state.generation();
+        this.additions = additions;
         this.space = space;
         this.workers = workers;
     }
 
     @Override
-    public void accept(InputStream batch, int version) {
-        try (Changes changes = Changes.readFrom(batch, version, state.settings(), space)) {
-            Snapshot next = Stager.stage(state, changes, Filter.all(), Staging.replaying(workers))
-                    .snapshot();
-            state.close();
-            state = next;
-            writes += changes.size();
+    public boolean applyDelta(SnapshotReader reader, boolean isPassed) {
+        if (state.generation().isReadOnly || !additions.leadTo(state)) {
+            return false;
         }
+        try (Region scratch = state.allocator().inNewRegion(region -> region)) {
+            var delta = new Delta(reader.source(scratch), state, additions);
+            reader.finish();
+            Snapshot next = delta.applyTo(state, isPassed, workers);
+            if (next != null) {
+                advanceTo(next);
+            }
+            return next != null;
+        }
+    }
+
+    @Override
+    public boolean applyBatch(InputStream batch, int version) {
+        if (state.generation().isReadOnly) {
+            return false;
+        }
+        try (Changes changes = Changes.readFrom(batch, version, state.settings(), space)) {
+            Staging staging = Staging.replaying(workers);
+            advanceTo(Stager.stage(state, changes, Filter.all(), staging).snapshot());
+            additions.add(changes, staging, state);
+            writes += changes.size();
+            return true;
+        }
+    }
+
+    private void advanceTo(Snapshot next) {
+        state.close();
+        state = next;
+        hasAdvanced = true;
+    }
+
+    boolean hasAdvanced() {
+        return hasAdvanced;
+    }
+
+    Additions additions() {
+        return additions;
     }
 
     /** Returns the state so far, with a hold for the caller. */
@@ -47,6 +90,7 @@ public final class Replay implements ObjIntConsumer<InputStream>, AutoCloseable 
         return state.retain();
     }
 
+    /** Returns the writes that came from the log. */
     long writes() {
         return writes;
     }

@@ -66,6 +66,10 @@ public final class Allocator {
         return sharesColdRows;
     }
 
+    public boolean isFollowing() {
+        return sharesColdRows && files == null;
+    }
+
     /** Only for the writer of a directory. */
     public MemorySegment mapScratch(int size, Arena arena) {
         return Objects.requireNonNull(files).mapScratch(size, arena);

@@ -5,9 +5,12 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -144,17 +147,50 @@ public final class ColdHeap {
         }
     }
 
+    /** Gives a slot that has a record the address of an equal one in another heap. Readers get either. */
+    synchronized void redirect(ColdHeap other, int from, int to) {
+        if (has(to) && other.has(from)) {
+            Source.require(sizeOf(to) == other.sizeOf(from), "a record differs from the one that was logged");
+            recordBytes -= sizeOf(to);
+            share(other, from, to);
+        }
+    }
+
+    /** Returns what lets go of the chunks in memory, but those in which some slots have their records. */
+    synchronized Runnable retireMemory(int[] keptSlots) {
+        Set<Chunk> retired =
+                chunks().filter(chunk -> !chunk.memory().isMapped()).collect(Collectors.toCollection(HashSet::new));
+        Arrays.stream(keptSlots).filter(this::has).forEach(slot -> retired.remove(chunkAt(addressOf(slot))));
+        if (retired.contains(open)) {
+            finishOpenChunk();
+        }
+        return () -> {
+            synchronized (this) {
+                retired.stream().filter(numbers::containsKey).forEach(this::drop);
+            }
+        };
+    }
+
     long addressOf(int slot) {
         Rows table = addresses;
         return table == null ? 0 : table.memory().get(Rows.LONG, table.offset(slot));
     }
 
     Chunk chunkAt(long address) {
-        @Nullable Chunk[] known = chunks;
-        int number = numberAt(address);
-        Chunk chunk = number >= 0 && number < known.length ? known[number] : null;
+        Chunk chunk = numbered(numberAt(address));
+        return chunk != null ? chunk : requireChunkAt(address);
+    }
+
+    /** Looks under the lock, since a reader may see a redirected address before it sees that chunk. */
+    private synchronized Chunk requireChunkAt(long address) {
+        Chunk chunk = numbered(numberAt(address));
         Source.require(chunk != null, "a record is in no chunk");
         return Objects.requireNonNull(chunk);
+    }
+
+    private @Nullable Chunk numbered(int number) {
+        @Nullable Chunk[] known = chunks;
+        return number >= 0 && number < known.length ? known[number] : null;
     }
 
     static long offsetAt(long address) {
@@ -196,7 +232,7 @@ public final class ColdHeap {
 
     /** Returns what a slot was given. */
     public byte @Nullable [] read(int slot) {
-        long address = addressOf(slot);
+        long address = region.allocator().isFollowing() ? wholeAddressOf(slot) : addressOf(slot);
         if (address == 0) {
             return null;
         }
@@ -205,6 +241,11 @@ public final class ColdHeap {
         Source.require(size >= 0, "a record has a negative size");
         chunk.verify(offsetAt(address), size);
         return chunk.memory().asSlice(offsetAt(address), size).toArray(JAVA_BYTE);
+    }
+
+    /** An address that has a size after it may straddle two cache lines, so a {@link #redirect} could tear it. */
+    private synchronized long wholeAddressOf(int slot) {
+        return addressOf(slot);
     }
 
     /** Returns what takes back the records that are written from now on. */

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Fixed-size rows of which a search reads few. In a directory they lie in mapped files, in the order in which they were
- * written. In an index that is all in memory they are plain {@link Rows}. A slot's row is at {@link #offset} in {@link
- * #memory}, and a kernel may read {@link Rows#OVERHANG} bytes past it.
+ * written. In an index that is all in memory they are plain {@link Rows}. A slot's row is at the {@link #offsetAt} its
+ * {@link #address} in the {@link #memoryAt} it, and a kernel may read {@link Rows#OVERHANG} bytes past it.
  */
 public final class ColdRows {
     private final int stride;
@@ -60,25 +60,30 @@ public final class ColdRows {
         return plain;
     }
 
+    public RowTable table() {
+        return new RowTable(plain, heap);
+    }
+
     private ColdHeap heap() {
         return Objects.requireNonNull(heap);
     }
 
-    /** Returns the segment that holds a slot's row. */
-    public MemorySegment memory(int slot) {
-        return plain != null
-                ? plain.memory()
-                : heap().chunkAt(heap().addressOf(slot)).memory();
-    }
-
-    /** Returns where a slot's row starts in its segment, having verified it. */
-    public long offset(int slot) {
+    /** Returns where a slot's row lies, having verified it. A follower's row may move, so each read asks just once. */
+    public long address(int slot) {
         if (plain != null) {
             return plain.offset(slot);
         }
         long address = heap().addressOf(slot);
         heap().chunkAt(address).verify(ColdHeap.offsetAt(address), stride);
-        return ColdHeap.offsetAt(address);
+        return address;
+    }
+
+    public MemorySegment memoryAt(long address) {
+        return plain != null ? plain.memory() : heap().chunkAt(address).memory();
+    }
+
+    public long offsetAt(long address) {
+        return plain != null ? address : ColdHeap.offsetAt(address);
     }
 
     /** Returns ascending slots in the order in which their rows lie, so that reading them all streams from the disk. */
@@ -98,7 +103,8 @@ public final class ColdRows {
             sum += (int) rows.addressOf(slots[i]);
         }
         for (int i = 0; i < count; i++) {
-            sum += memory(slots[i]).get(JAVA_BYTE, offset(slots[i]));
+            long address = address(slots[i]);
+            sum += memoryAt(address).get(JAVA_BYTE, offsetAt(address));
         }
         int length = Math.min(stride, Rows.MOST_TOUCHED / Math.max(1, count));
         for (int i = 0; i < count; i++) {
@@ -126,7 +132,8 @@ public final class ColdRows {
     }
 
     private MemorySegment row(int slot) {
-        return memory(slot).asSlice(offset(slot), stride);
+        long address = address(slot);
+        return memoryAt(address).asSlice(offsetAt(address), stride);
     }
 
     /** Takes a row from an earlier generation's rows. One in a file stays where it is, and is not read. */

@@ -10,6 +10,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -62,10 +63,11 @@ public final class Backup {
             for (LogReader log : saved.logs().reversed()) {
                 install(target.log(log.stamp().log()), file -> copyLog(log, file));
             }
-            InputFile checkpoint = saved.checkpointFile();
-            if (!hasCheckpoint || !isSameCheckpoint(saved)) {
-                install(target.checkpoint(), file -> transfer(checkpoint, 0, checkpoint.length(), file));
+            // Likewise, so that the one rename which leads to the new files is the last.
+            for (DeltaFile delta : saved.deltaFiles().reversed()) {
+                copyIfDifferent(delta.file(), target.delta(delta.from().log()));
             }
+            copyIfDifferent(saved.checkpointFile(), target.checkpoint());
             locked.deleteAllBut(saved, named.stream().map(ColdName::id).toList());
             return copied;
         } catch (IOException failure) {
@@ -74,9 +76,23 @@ public final class Backup {
     }
 
     /** The stamps alone would not do, since somebody may have opened the backup and written to it. */
-    private boolean isSameCheckpoint(SavedIndex saved) throws IOException {
-        return SavedIndex.checkpointStamp(target).equals(saved.stamp())
-                && Files.mismatch(target.checkpoint(), saved.files().checkpoint()) < 0;
+    private void copyIfDifferent(InputFile source, Path copy) throws IOException {
+        if (Files.notExists(copy) || !hasSameBytes(source, copy)) {
+            install(copy, file -> transfer(source, 0, source.length(), file));
+        }
+    }
+
+    /** The source's name may be gone by now, so it is read through the file that is open. */
+    private static boolean hasSameBytes(InputFile source, Path copy) throws IOException {
+        try (InputFile other = InputFile.open(copy)) {
+            InputStream own = source.streamFrom(0);
+            InputStream others = other.streamFrom(0);
+            boolean isSame = source.length() == other.length();
+            for (long left = source.length(); isSame && left > 0; left -= Format.MAX_PAYLOAD) {
+                isSame = Arrays.equals(own.readNBytes(Format.MAX_PAYLOAD), others.readNBytes(Format.MAX_PAYLOAD));
+            }
+            return isSame;
+        }
     }
 
     /** All are mapped first, since the writer may delete any of them while the others are copied. */

@@ -76,6 +76,10 @@ final class Format {
         return damaged(name, "the block at byte " + position + " fails its checksum");
     }
 
+    static CorruptIndexException foreign(String name) {
+        return new CorruptIndexException(name + " does not belong with the checkpoint beside it");
+    }
+
     static CorruptIndexException cutShort(String name) {
         return damaged(name, "it is cut short");
     }

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 /** The names of an index's files, and what can be told from them alone. */
 public record IndexFiles(Path directory) {
     private static final Pattern LOG_NAME = Pattern.compile("winnow-([1-9][0-9]{0,17})\\.wal");
+    private static final Pattern DELTA_NAME = Pattern.compile("winnow-([1-9][0-9]{0,17})\\.delta");
     private static final Pattern COLD_NAME = Pattern.compile("winnow-([0-7][0-9a-f]{15})\\.cold");
 
     /** What file systems, file managers and version control put in a directory that its user thinks of as empty. */
@@ -88,6 +89,11 @@ public record IndexFiles(Path directory) {
         return directory.resolve("winnow-" + number + ".wal");
     }
 
+    /** Returns the delta that takes the place of the logs from this one on. */
+    Path delta(long firstLog) {
+        return directory.resolve("winnow-" + firstLog + ".delta");
+    }
+
     Path cold(long id) {
         return directory.resolve("winnow-" + HexFormat.of().toHexDigits(id) + ".cold");
     }
@@ -108,6 +114,11 @@ public record IndexFiles(Path directory) {
     /** Returns the numbers of the logs that are there, in ascending order. */
     List<Long> logNumbers() throws IOException {
         return numbersOf(LOG_NAME).map(Long::valueOf).sorted().toList();
+    }
+
+    /** Returns the numbers of the deltas that are there, in ascending order. */
+    List<Long> deltaNumbers() throws IOException {
+        return numbersOf(DELTA_NAME).map(Long::valueOf).sorted().toList();
     }
 
     private Stream<String> numbersOf(Pattern pattern) throws IOException {

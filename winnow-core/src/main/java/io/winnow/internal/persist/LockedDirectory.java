@@ -10,9 +10,10 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
+import java.util.stream.Stream;
 
 /**
- * The sole right to change a directory. Renaming a checkpoint into place is the one step that changes which files
+ * The sole right to change a directory. Renaming a checkpoint or a delta into place is the one step that changes which files
  * count: the log and the cold files that it names are durable before, and those that it replaces are deleted after.
  */
 public final class LockedDirectory implements AutoCloseable {
@@ -74,9 +75,9 @@ public final class LockedDirectory implements AutoCloseable {
             if (first) {
                 syncParent();
             }
-            List<Long> logs = files.logNumbers();
-            var stamp =
-                    new Stamp(ThreadLocalRandom.current().nextLong(), first || logs.isEmpty() ? 1 : logs.getLast() + 1);
+            long lastNumber = Stream.concat(files.logNumbers().stream(), files.deltaNumbers().stream())
+                    .reduce(0L, Math::max);
+            var stamp = new Stamp(ThreadLocalRandom.current().nextLong(), first ? 1 : lastNumber + 1);
             try {
                 writeDraft(stamp, manifest, content);
                 LogWriter.create(disk, files, stamp);
@@ -95,11 +96,26 @@ public final class LockedDirectory implements AutoCloseable {
 
     /** Writes the checkpoint that a log follows. One thread at a time may, beside the log's. */
     public void checkpoint(Stamp stamp, Consumer<Sink> content) {
+        install(stamp, content, manifest -> publishDraft(stamp, manifest));
+    }
+
+    /** Likewise writes what has changed since the checkpoint or delta with an earlier stamp, and returns its size. */
+    public long delta(Stamp from, Stamp stamp, Consumer<Sink> content) {
+        Consumer<Sink> start = sink -> sink.putLong(from.log());
+        install(stamp, start.andThen(content), manifest -> renameDraft(files.delta(from.log()), stamp, manifest));
+        return IndexFiles.sizeOf(files.delta(from.log()));
+    }
+
+    private interface Publisher {
+        void publish(ColdFiles.Manifest manifest) throws IOException;
+    }
+
+    private void install(Stamp stamp, Consumer<Sink> content, Publisher publisher) {
         try (ColdFiles.Manifest manifest = coldFiles.new Manifest()) {
             lock.requireHeld();
             try {
                 writeDraft(stamp, manifest, content);
-                publishDraft(stamp, manifest);
+                publisher.publish(manifest);
             } catch (Throwable failure) {
                 deleteDraft(failure);
                 throw failure;
@@ -129,11 +145,13 @@ public final class LockedDirectory implements AutoCloseable {
         }
     }
 
-    /** Deletes the logs that a saved index does not have, and the cold files that are not among these. */
+    /** Deletes the logs and deltas that a saved index does not have, and the cold files that are not among these. */
     void deleteAllBut(SavedIndex saved, List<Long> coldIds) {
         coldFiles.deleteAllBut(coldIds);
         long last = saved.logs().getLast().stamp().log();
-        deleteLogs(number -> number < saved.stamp().log() || number > last);
+        deleteLogs(number -> number < saved.lastStamp().log() || number > last);
+        deleteDeltasBut(
+                saved.deltaFiles().stream().map(delta -> delta.from().log()).toList());
     }
 
     /** Whoever made the empty directory may not have made it durable. */
@@ -182,12 +200,31 @@ public final class LockedDirectory implements AutoCloseable {
     }
 
     private void publishDraft(Stamp stamp, ColdFiles.Manifest manifest) throws IOException {
+        List<Long> named = renameDraft(files.checkpoint(), stamp, manifest);
+        deleteDeltasBut(List.of());
+        coldFiles.deleteAllBut(named);
+    }
+
+    /** Returns the ids of the cold files that the draft names. */
+    private List<Long> renameDraft(Path name, Stamp stamp, ColdFiles.Manifest manifest) throws IOException {
         lock.requireHeld();
         List<Long> named = manifest.commit();
-        disk.rename(files.draft(), files.checkpoint());
+        disk.rename(files.draft(), name);
         disk.syncDirectory(files.directory());
         deleteLogs(number -> number < stamp.log());
-        coldFiles.deleteAllBut(named);
+        return named;
+    }
+
+    private void deleteDeltasBut(List<Long> kept) {
+        try {
+            for (long number : files.deltaNumbers()) {
+                if (!kept.contains(number)) {
+                    disk.delete(files.delta(number));
+                }
+            }
+        } catch (IOException _) {
+            // Nothing refers to them, and the next checkpoint or open tries again.
+        }
     }
 
     /** Gives back the room of a failed draft, which may be what filled the disk. */

@@ -5,7 +5,6 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.util.function.ObjIntConsumer;
 
 /**
  * A log as it was when it was scanned.
@@ -25,7 +24,7 @@ record LogReader(InputFile file, Stamp stamp, Marks marks, long start, long end,
         InputStream header = file.streamFrom(0);
         Stamp stamp = Stamp.read(header, Format.LOG_MAGIC, file.name());
         if (stamp.index() != expected.index() || stamp.log() != expected.log()) {
-            throw new CorruptIndexException(file.name() + " does not belong with the checkpoint beside it");
+            throw Format.foreign(file.name());
         }
         // The marks are read first, so that all they vouch for is within the length.
         Marks marks = Marks.read(header, stamp, file.name());
@@ -55,23 +54,26 @@ record LogReader(InputFile file, Stamp stamp, Marks marks, long start, long end,
         return new LogReader(file, stamp, marks, start, end, false);
     }
 
-    /** Gives each batch to an action, which must read it to its end before acting on it. */
-    void replay(ObjIntConsumer<InputStream> action) {
+    /** Gives each batch to a changelog, and returns false if that refuses one or the writer has taken one back. */
+    boolean replay(Changelog changelog) {
         FrameReader frames = frames(file, stamp, start);
         while (frames.position() < batchesEnd()) {
             long batchStart = frames.position();
             var batch = new BatchStream(frames, Format.BATCH_PART);
             try {
-                action.accept(batch, stamp.version());
+                if (!changelog.applyBatch(batch, stamp.version())) {
+                    return false;
+                }
                 batch.drain();
             } catch (CorruptIndexException fault) {
                 // Since the scan, a live writer may have taken back a batch that it could not sync.
                 if (batch.broken && batchStart >= marks.durable()) {
-                    return;
+                    return false;
                 }
                 throw fault;
             }
         }
+        return true;
     }
 
     /** Returns where its last batch ends. */

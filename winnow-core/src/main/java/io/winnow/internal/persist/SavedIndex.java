@@ -1,23 +1,23 @@
 package io.winnow.internal.persist;
 
 import io.winnow.CorruptIndexException;
+import io.winnow.internal.memory.Chunk;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A checkpoint and the logs after it, as they were at one moment. It takes no lock and writes nothing. It holds those
+ * A checkpoint and the deltas and logs after it, as they were at one moment. It takes no lock and writes nothing. It holds those
  * files open, so a writer may replace or delete them meanwhile. A cold file is safe once it is mapped.
  */
 public final class SavedIndex implements AutoCloseable {
     private final IndexFiles files;
     private final InputFile checkpoint;
     private final List<InputFile> opened = new ArrayList<>();
+    private final List<DeltaFile> deltas = new ArrayList<>();
     private final List<LogReader> logs = new ArrayList<>();
     private final List<ColdName> coldFiles = new ArrayList<>();
     private Stamp stamp = Stamp.STREAM;
@@ -36,7 +36,7 @@ public final class SavedIndex implements AutoCloseable {
                 var saved = new SavedIndex(files);
                 boolean scanned = false;
                 try {
-                    scanned = saved.scanLogs();
+                    scanned = saved.scan();
                     if (scanned) {
                         return saved;
                     }
@@ -51,21 +51,35 @@ public final class SavedIndex implements AutoCloseable {
         }
     }
 
-    /** Returns false if a newer checkpoint has taken away a log before it could be opened. */
-    private boolean scanLogs() throws IOException {
-        Stamp first = stampOf(checkpoint);
-        stamp = first;
+    /** Returns false if a newer checkpoint or delta has taken away a file before it could be opened. */
+    private boolean scan() throws IOException {
+        stamp = stampOf(checkpoint);
         try {
-            for (Stamp next = first; logs.isEmpty() || logs.getLast().sealed(); next = next.next()) {
+            while (DeltaFile.existsAfter(files, lastStamp())) {
+                opened.add(InputFile.open(files.delta(lastStamp().log())));
+                deltas.add(DeltaFile.of(opened.getLast(), lastStamp()));
+            }
+            return scanLogs();
+        } catch (CorruptIndexException fault) {
+            if (checkpointStamp(files).equals(stamp)) {
+                throw fault;
+            }
+            return false;
+        }
+    }
+
+    private boolean scanLogs() throws IOException {
+        try {
+            for (Stamp next = lastStamp(); logs.isEmpty() || logs.getLast().sealed(); next = next.next()) {
                 opened.add(InputFile.open(files.log(next.log())));
                 logs.add(LogReader.scan(opened.getLast(), next));
             }
             return true;
         } catch (CorruptIndexException fault) {
-            if (checkpointStamp(files).equals(first)) {
-                throw fault;
+            if (DeltaFile.existsAfter(files, lastStamp())) {
+                return false;
             }
-            return false;
+            throw fault;
         }
     }
 
@@ -103,21 +117,41 @@ public final class SavedIndex implements AutoCloseable {
      */
     public SnapshotReader checkpoint(Mapping mode, @Nullable ColdFiles owner) {
         try {
-            return SnapshotReader.of(checkpoint, stamp(), mode, name -> {
-                coldFiles.add(name);
-                return ColdFile.open(files, name, owner);
-            });
+            return SnapshotReader.of(checkpoint, stamp(), mode, coldOpener(owner));
         } catch (IOException failure) {
             throw Format.failed("read " + checkpoint.name(), failure);
         }
     }
 
-    /** Gives each later batch and its format's version to an action, which must read it whole before acting on it. */
-    public void replay(ObjIntConsumer<InputStream> action) {
-        logs.forEach(log -> log.replay(action));
+    private Function<ColdName, Chunk> coldOpener(@Nullable ColdFiles owner) {
+        return name -> {
+            coldFiles.add(name);
+            return ColdFile.open(files, name, owner);
+        };
     }
 
-    /** Returns the bytes of the batches since the checkpoint. */
+    /** Gives a changelog that has just the checkpoint each delta, and then each logged batch. */
+    public void replay(Changelog changelog, @Nullable ColdFiles owner) {
+        for (DeltaFile delta : deltas) {
+            if (!changelog.applyDelta(delta.reader(coldOpener(owner)), false)) {
+                throw Format.foreign(delta.file().name());
+            }
+        }
+        // Only the end of the last log can have been taken back, and what came before it stands.
+        logs.forEach(log -> log.replay(changelog));
+    }
+
+    public int deltas() {
+        return deltas.size();
+    }
+
+    public long deltaBytes() {
+        return deltas.stream()
+                .mapToLong(delta -> IndexFiles.sizeOf(delta.file().path()))
+                .sum();
+    }
+
+    /** Returns the bytes of the batches since the last delta, or else since the checkpoint. */
     public long loggedBytes() {
         return logs.stream().mapToLong(log -> log.batchesEnd() - log.start()).sum();
     }
@@ -142,9 +176,20 @@ public final class SavedIndex implements AutoCloseable {
         });
     }
 
-    /** Verifies the checkpoint's checksums, and returns the cold files that it names. */
+    /** Verifies the checksums of the checkpoint and the deltas, and returns the cold files that they name. */
     List<ColdName> verifyCheckpoint() {
-        return checkpoint(Mapping.NONE, null).verify();
+        List<ColdName> named = new ArrayList<>(checkpoint(Mapping.NONE, null).verify());
+        deltas.forEach(delta -> named.addAll(delta.reader(coldOpener(null)).verify()));
+        return named;
+    }
+
+    /** Returns the stamp of the last delta, or else of the checkpoint. It names the first log. */
+    public Stamp lastStamp() {
+        return deltas.isEmpty() ? stamp : deltas.getLast().stamp();
+    }
+
+    List<DeltaFile> deltaFiles() {
+        return deltas;
     }
 
     /** Returns the checkpoint's stamp. */
@@ -152,7 +197,7 @@ public final class SavedIndex implements AutoCloseable {
         return stamp;
     }
 
-    /** Returns the ids of the cold files that reading the checkpoint has met. */
+    /** Returns the ids of the cold files that reading the checkpoint and the deltas has met. */
     List<Long> coldIds() {
         return coldFiles.stream().map(ColdName::id).toList();
     }

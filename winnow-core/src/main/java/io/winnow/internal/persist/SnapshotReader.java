@@ -98,6 +98,11 @@ public final class SnapshotReader {
         return new Fields(arena, mapping);
     }
 
+    /** Reads a first field, which is about the file and not part of its content. */
+    long firstLong() {
+        return new Fields(Arena.global(), null).getLong();
+    }
+
     /** Confirms that the snapshot ends where its reader stopped. */
     public void finish() {
         expect(Format.END);

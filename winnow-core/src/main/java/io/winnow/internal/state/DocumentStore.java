@@ -3,8 +3,10 @@ package io.winnow.internal.state;
 import io.winnow.internal.memory.ColdFormat;
 import io.winnow.internal.memory.ColdHeap;
 import io.winnow.internal.memory.Region;
+import io.winnow.internal.memory.RowTable;
 import io.winnow.internal.memory.Sink;
 import io.winnow.internal.memory.Source;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +53,11 @@ public final class DocumentStore {
             keys.share(earlier.keys, from, to);
             payloads.share(earlier.payloads, from, to);
         }
+    }
+
+    /** Returns the keys and the payloads, but for those of the first format. */
+    public List<RowTable> tables() {
+        return List.of(RowTable.of(keys), RowTable.of(payloads));
     }
 
     private @Nullable FirstFormatDocuments inheritedAt(int slot) {

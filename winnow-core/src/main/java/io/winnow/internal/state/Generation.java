@@ -31,6 +31,7 @@ public final class Generation {
     public volatile boolean hasMoreToReclaim;
 
     private final AtomicInteger users = new AtomicInteger(1);
+    private volatile Runnable whenUnused;
 
     /** Idle scratch. More threads than this can search at once, but they drop theirs afterwards. */
     private final AtomicReferenceArray<@Nullable Searcher> searchers =
@@ -42,6 +43,7 @@ public final class Generation {
         this.layout = layout;
         this.documents = documents;
         this.isReadOnly = isReadOnly;
+        this.whenUnused = region::close;
         this.linker = new Linker(layout.graph(), layout.store(), layout.settings(), layout.extents()::cellOf);
     }
 
@@ -64,8 +66,22 @@ public final class Generation {
             for (int i = 0; i < searchers.length(); i++) {
                 searchers.set(i, null);
             }
-            region.close();
+            whenUnused.run();
         }
+    }
+
+    /**
+     * Returns a generation of the same memory, with the caller as a user, for those who come from now on. An action runs
+     * once this one's users have left, the caller among them. It can be called once.
+     */
+    public Generation handOver(Runnable action) {
+        var next = new Generation(region, layout, documents, isReadOnly);
+        next.users.incrementAndGet();
+        whenUnused = () -> {
+            action.run();
+            next.release();
+        };
+        return next;
     }
 
     public Searcher borrowSearcher() {

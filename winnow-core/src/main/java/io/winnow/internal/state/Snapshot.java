@@ -32,7 +32,9 @@ import io.winnow.internal.storage.VectorStores;
 import io.winnow.internal.text.TextMatcher;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -56,6 +58,9 @@ public record Snapshot(
         List<float[]> samples,
         Extras extras)
         implements Slots, AutoCloseable {
+
+    /** Stands for the main vectors among the names of fields, none of which is empty. */
+    public static final String MAIN_FIELD = "";
 
     public static Snapshot empty(IndexSettings settings, @Nullable LeanVecProjection projection, Allocator allocator) {
         return allocator.inNewRegion(region -> emptyIn(region, settings, projection));
@@ -111,6 +116,30 @@ public record Snapshot(
     public Snapshot with(Extras newExtras) {
         return new Snapshot(
                 generation, population, idTable, keyTable, attributes, occupied, history, samples, newExtras);
+    }
+
+    /** Returns an equal state, to which the caller's hold passes. An action runs when earlier states have no readers. */
+    public Snapshot afterReaders(Runnable action) {
+        var next = new Snapshot(
+                generation.handOver(action),
+                population,
+                idTable,
+                keyTable,
+                attributes,
+                occupied,
+                history,
+                samples,
+                extras);
+        close();
+        return next;
+    }
+
+    /** Returns this state under the empty name, and then those of the named vector fields in their order. */
+    public Map<String, Snapshot> fields() {
+        Map<String, Snapshot> fields = new TreeMap<>();
+        fields.put(MAIN_FIELD, this);
+        extras.vectors().fields().forEach((name, field) -> fields.put(name, field.state()));
+        return fields;
     }
 
     /** Returns the namespace that is read and written through this state. */

@@ -34,8 +34,9 @@ final class FloatScorer implements Scorer {
     public void score(int[] slots, int count, float[] distances) {
         touched += rows.touch(slots, count);
         for (int i = 0; i < count; i++) {
-            long offset = rows.offset(slots[i]);
-            MemorySegment memory = rows.memory(slots[i]);
+            long address = rows.address(slots[i]);
+            long offset = rows.offsetAt(address);
+            MemorySegment memory = rows.memoryAt(address);
             distances[i] = switch (measure) {
                 case EUCLIDEAN -> Simd.KERNELS.squaredDistance(query, memory, offset);
                 case DOT -> 0 - Simd.KERNELS.dot(query, memory, offset);

@@ -2,6 +2,7 @@ package io.winnow.internal.storage;
 
 import io.winnow.Metric;
 import io.winnow.internal.memory.ColdRows;
+import io.winnow.internal.memory.RowTable;
 import io.winnow.internal.memory.Sink;
 import java.lang.foreign.Arena;
 import java.util.List;
@@ -49,6 +50,13 @@ record FloatStore(
     @Override
     public ColdRows storedRows() {
         return floats;
+    }
+
+    @Override
+    public List<RowTable> tables() {
+        return bits == null
+                ? List.of(fine.rows.table(), floats.table())
+                : List.of(RowTable.of(bits.rows()), fine.rows.table(), floats.table());
     }
 
     @Override

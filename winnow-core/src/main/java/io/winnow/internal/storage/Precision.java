@@ -24,7 +24,8 @@ enum Precision {
 
         @Override
         void read(ColdRows rows, int slot, float[] vector) {
-            MemorySegment.copy(rows.memory(slot), Rows.FLOAT, rows.offset(slot), vector, 0, vector.length);
+            long address = rows.address(slot);
+            MemorySegment.copy(rows.memoryAt(address), Rows.FLOAT, rows.offsetAt(address), vector, 0, vector.length);
         }
 
         @Override
@@ -73,7 +74,8 @@ enum Precision {
 
         // The compiler turns both loops into SIMD.
         private static void decode(ColdRows rows, int slot, short[] row, float[] out, boolean isScaled) {
-            MemorySegment.copy(rows.memory(slot), Rows.SHORT, rows.offset(slot), row, 0, row.length);
+            long address = rows.address(slot);
+            MemorySegment.copy(rows.memoryAt(address), Rows.SHORT, rows.offsetAt(address), row, 0, row.length);
             int dimension = row.length - 1;
             for (int i = 0; i < dimension; i++) {
                 out[i] = Float.float16ToFloat(row[i]);

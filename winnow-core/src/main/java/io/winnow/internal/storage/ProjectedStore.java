@@ -2,6 +2,7 @@ package io.winnow.internal.storage;
 
 import io.winnow.Metric;
 import io.winnow.internal.memory.ColdRows;
+import io.winnow.internal.memory.RowTable;
 import io.winnow.internal.memory.Sink;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
@@ -46,6 +47,11 @@ record ProjectedStore(Metric metric, Projection projection, SearchCodes codes, S
     @Override
     public ColdRows storedRows() {
         return full.rows;
+    }
+
+    @Override
+    public List<RowTable> tables() {
+        return List.of(codes.rows.table(), full.rows.table(), RowTable.of(lengths.rows()));
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.winnow.internal.storage;
 
 import io.winnow.Metric;
 import io.winnow.internal.memory.ColdRows;
+import io.winnow.internal.memory.RowTable;
 import io.winnow.internal.memory.Sink;
 import java.lang.foreign.Arena;
 import java.util.List;
@@ -67,6 +68,13 @@ record QuantizedStore(
     @Override
     public ColdRows storedRows() {
         return (residuals == null ? codes : residuals).rows;
+    }
+
+    @Override
+    public List<RowTable> tables() {
+        return residuals == null
+                ? List.of(codes.rows.table(), RowTable.of(lengths.rows()))
+                : List.of(codes.rows.table(), residuals.rows.table(), RowTable.of(lengths.rows()));
     }
 
     @Override

@@ -117,8 +117,9 @@ final class ScalarCodeScorer implements CodeScorer {
 
     private void scoreDots(int[] slots, int count, float[] distances) {
         for (int i = 0; i < count; i++) {
-            long offset = rows.offset(slots[i]);
-            MemorySegment memory = rows.memory(slots[i]);
+            long address = rows.address(slots[i]);
+            long offset = rows.offsetAt(address);
+            MemorySegment memory = rows.memoryAt(address);
             distances[i] = -codes.scaleAt(memory, offset)
                     * (isNibbles
                             ? Simd.KERNELS.dotWithNibbles(query, memory, offset)
@@ -128,8 +129,9 @@ final class ScalarCodeScorer implements CodeScorer {
 
     private void scoreOneByOne(int[] slots, int count, float[] distances) {
         for (int i = 0; i < count; i++) {
-            long offset = rows.offset(slots[i]);
-            MemorySegment memory = rows.memory(slots[i]);
+            long address = rows.address(slots[i]);
+            long offset = rows.offsetAt(address);
+            MemorySegment memory = rows.memoryAt(address);
             distances[i] = isNibbles
                     ? Simd.KERNELS.squaredDistanceToNibbles(query, memory, offset, codes.scaleAt(memory, offset))
                     : Simd.KERNELS.squaredDistanceToCodes(query, memory, offset, codes.scaleAt(memory, offset));

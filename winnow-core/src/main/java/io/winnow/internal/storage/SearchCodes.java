@@ -206,8 +206,9 @@ public final class SearchCodes implements Codes {
 
     /** Decodes a row, padding included, relative to the centre. */
     void decodeOffsets(int slot, float[] out) {
-        long offset = rows.offset(slot);
-        MemorySegment memory = rows.memory(slot);
+        long address = rows.address(slot);
+        long offset = rows.offsetAt(address);
+        MemorySegment memory = rows.memoryAt(address);
         Simd.KERNELS.decodeCodes(memory, offset, rows.stride() / 4, format.bits(), scaleAt(memory, offset), out);
     }
 
@@ -215,9 +216,11 @@ public final class SearchCodes implements Codes {
     float lastComponent(int slot) {
         int last = centre.length - 1;
         int words = rows.stride() / Integer.BYTES;
-        long offset = rows.offset(slot);
-        int code = rows.memory(slot).get(Rows.INT, offset + 4L * (last % words)) << (format.bits() * (last / words));
-        return centre[last] + scaleAt(rows.memory(slot), offset) * (float) code;
+        long address = rows.address(slot);
+        long offset = rows.offsetAt(address);
+        int code =
+                rows.memoryAt(address).get(Rows.INT, offset + 4L * (last % words)) << (format.bits() * (last / words));
+        return centre[last] + scaleAt(rows.memoryAt(address), offset) * (float) code;
     }
 
     float scaleAt(MemorySegment memory, long offset) {
@@ -226,7 +229,8 @@ public final class SearchCodes implements Codes {
 
     /** Returns the distance between neighbouring values of a slot's codes. */
     float stepOf(int slot) {
-        return scaleAt(rows.memory(slot), rows.offset(slot)) * format.step();
+        long address = rows.address(slot);
+        return scaleAt(rows.memoryAt(address), rows.offsetAt(address)) * format.step();
     }
 
     @Override

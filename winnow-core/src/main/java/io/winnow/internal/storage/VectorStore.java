@@ -1,6 +1,7 @@
 package io.winnow.internal.storage;
 
 import io.winnow.internal.memory.ColdRows;
+import io.winnow.internal.memory.RowTable;
 import io.winnow.internal.memory.Sink;
 import java.lang.foreign.Arena;
 import java.util.List;
@@ -20,6 +21,9 @@ public interface VectorStore {
 
     /** Returns the rows that {@link #read} takes most from. */
     ColdRows storedRows();
+
+    /** Returns all that {@link #write} writes to, always in the same order. */
+    List<RowTable> tables();
 
     /** Returns the small codes that plans run on. */
     Codes codes();

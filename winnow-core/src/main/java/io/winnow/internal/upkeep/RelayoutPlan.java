@@ -54,9 +54,7 @@ public record RelayoutPlan(int spare, boolean clusters, Reclaimer.@Nullable Exte
                 phase.spare((long) live + incoming, state.allocator().sharesColdRows()),
                 haveCellsAged(state, incoming),
                 // A follower's files are the writer's to reclaim.
-                state.allocator().sharesColdRows() && !state.allocator().writesFiles()
-                        ? null
-                        : Reclaimer.Extent.ROUTINE);
+                state.allocator().isFollowing() ? null : Reclaimer.Extent.ROUTINE);
     }
 
     /** A large index keeps a few spare slots, or its next put would have to wait for a whole relayout. */

@@ -120,7 +120,8 @@ public final class Upkeep {
         return withCalibration(state, earlier.population().calibration(), earlier.samples(), changes);
     }
 
-    private static Snapshot withCalibration(
+    /** Returns a state with a calibration, since which there have been so many puts and deletes. */
+    public static Snapshot withCalibration(
             Snapshot state, Calibration calibration, List<float[]> samples, long changes) {
         Population population = state.population();
         return state.with(

@@ -105,6 +105,12 @@ public record Change(
                 Map.of(field, namedVector));
     }
 
+    /** Returns a decoded write with these named vectors, and with its payload only if texts are indexed from it. */
+    Change outline(Map<String, float[]> fields) {
+        return new Change(
+                operation, hasId, id, key, vector, attributes, hasTexts() ? payload : new byte[0], contents, fields);
+    }
+
     public boolean hasVector() {
         return hasVector(operation.code(), contents);
     }

@@ -15,6 +15,8 @@ import io.winnow.internal.memory.LongList;
 import io.winnow.internal.memory.Source;
 import io.winnow.internal.state.Namespaces;
 import io.winnow.internal.storage.Vectors;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -31,6 +33,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** The writes of one batch, as the bytes that the log holds. A small batch is on the heap, and a large one in its space. */
@@ -43,6 +46,9 @@ public final class Changes implements AutoCloseable {
 
     /** The version of the format that the records are in. */
     private final int version;
+
+    /** The components that a record holds of its vector: all, or in an {@link #outline} none. */
+    private final int components;
 
     private final List<ByteBuffer> chunks = new ArrayList<>();
 
@@ -79,12 +85,13 @@ public final class Changes implements AutoCloseable {
     }
 
     public Changes(IndexSettings settings, String namespace, Space space) {
-        this(settings, Source.LATEST_VERSION, space);
+        this(settings, Source.LATEST_VERSION, settings.dimension(), space);
         this.namespace = namespace;
     }
 
-    private Changes(IndexSettings settings, int version, Space space) {
+    private Changes(IndexSettings settings, int version, int components, Space space) {
         this.version = version;
+        this.components = components;
         this.settings = settings;
         this.space = space;
     }
@@ -110,7 +117,16 @@ public final class Changes implements AutoCloseable {
 
     /** Reads a logged batch. */
     public static Changes readFrom(InputStream in, int version, IndexSettings settings, Space space) {
-        var changes = new Changes(settings, version, space);
+        return readInto(new Changes(settings, version, settings.dimension(), space), in);
+    }
+
+    /** Reads an {@link #outline}, which can be staged only with its {@link Staging.SavedRows}. */
+    public static Changes readOutline(byte[] outline, IndexSettings settings) {
+        return readInto(
+                new Changes(settings, Source.LATEST_VERSION, 0, Space.MEMORY), new ByteArrayInputStream(outline));
+    }
+
+    private static Changes readInto(Changes changes, InputStream in) {
         try {
             for (byte[] head; (head = in.readNBytes(Integer.BYTES)).length > 0; ) {
                 int length = ByteBuffer.wrap(head).order(LITTLE_ENDIAN).getInt();
@@ -137,7 +153,7 @@ public final class Changes implements AutoCloseable {
         if (size() == 1 && get(0).operation() == Change.Operation.NAMESPACE) {
             namespace = new String(Objects.requireNonNull(get(0).key()), UTF_8);
         }
-        if (get(size() - 1).hasVector()) {
+        if (get(size() - 1).hasVector() && components > 0) {
             float[] vector = new float[settings.dimension()];
             readVector(vectors() - 1, vector);
             Vectors.requireValid(vector, settings);
@@ -212,7 +228,7 @@ public final class Changes implements AutoCloseable {
         if (Change.setsNamed(chunk, start)) {
             Change.skipVectors(
                     record(size() - 1),
-                    settings.dimension(),
+                    components,
                     (field, _) ->
                             named.computeIfAbsent(field, _ -> new IntList()).add(size() - 1));
         }
@@ -274,7 +290,7 @@ public final class Changes implements AutoCloseable {
 
     /** Returns a write, without its vector. */
     public Change get(int index) {
-        return Change.decode(record(index), version, settings.dimension());
+        return Change.decode(record(index), version, components);
     }
 
     /** Reads a vector, by its number among the vectors. Any thread may. */
@@ -303,10 +319,10 @@ public final class Changes implements AutoCloseable {
     /** Reads a named vector of a write. Any thread may. */
     float[] readVector(int index, String field) {
         Map<String, FloatBuffer> byField = new HashMap<>();
-        Change.skipVectors(record(index), settings.dimension(), byField::put);
-        FloatBuffer components = Objects.requireNonNull(byField.get(field));
-        float[] vector = new float[components.remaining()];
-        components.get(vector);
+        Change.skipVectors(record(index), components, byField::put);
+        FloatBuffer stored = Objects.requireNonNull(byField.get(field));
+        float[] vector = new float[stored.remaining()];
+        stored.get(vector);
         return vector;
     }
 
@@ -319,6 +335,27 @@ public final class Changes implements AutoCloseable {
         ByteBuffer chunk = chunks.get((int) (addresses.get(index) >> 32));
         int start = (int) addresses.get(index);
         return chunk.slice(start, chunk.getInt(start)).order(LITTLE_ENDIAN);
+    }
+
+    /** Returns its records without what the rows and the cold files hold, or null if that is more than so many bytes. */
+    public byte @Nullable [] outline(long mostBytes) {
+        var out = new ByteArrayOutputStream();
+        for (int i = 0; i < size() && out.size() <= mostBytes; i++) {
+            Map<String, float[]> fields = new HashMap<>();
+            Change.skipVectors(record(i), components, (field, _) -> fields.put(field, new float[0]));
+            Change outline = get(i).outline(fields);
+            ByteBuffer record = ByteBuffer.allocate(outline.mostBytes()).order(LITTLE_ENDIAN);
+            outline.encode(record);
+            out.write(record.array(), 0, record.position());
+        }
+        return out.size() <= mostBytes ? out.toByteArray() : null;
+    }
+
+    /** Returns the checksum of its records, by which a follower knows the batch again. */
+    public int checksum() {
+        var crc = new CRC32C();
+        chunks.forEach(chunk -> crc.update(chunk.duplicate().flip()));
+        return (int) crc.getValue();
     }
 
     public List<MemorySegment> bytes() {

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class FieldEditor {
     private static final int REMOVAL = -1;
 
+    private final String name;
     private final VectorField before;
     private final Staging staging;
 
@@ -41,21 +42,25 @@ final class FieldEditor {
 
     /** Refuses vectors that do not suit the field, and takes their slots. */
     FieldEditor(String name, VectorField before, Changes changes, Staging staging) {
+        this.name = name;
         this.before = before;
         this.staging = staging;
         this.after = new FieldUpkeep.Grown(before, new int[0]);
         this.writes = changes.writesOf(name);
-        for (int write : writes) {
-            Vectors.requireValid(changes.readVector(write, name), before.settings(), name);
-        }
         this.incoming = new Points(
                 writes.length,
                 before.settings().dimension(),
                 (i, vector) -> System.arraycopy(changes.readVector(writes[i], name), 0, vector, 0, vector.length));
-        this.reserved = writes.length == 0 ? new int[0] : reserve();
+        this.reserved = writes.length == 0 ? new int[0] : reserve(changes);
     }
 
-    private int @Nullable [] reserve() {
+    private int @Nullable [] reserve(Changes changes) {
+        if (staging.restores()) {
+            return staging.restore(name, writes.length, writes.length);
+        }
+        for (int write : writes) {
+            Vectors.requireValid(changes.readVector(write, name), before.settings(), name);
+        }
         Snapshot state = before.state();
         Layout layout = state.layout();
         int[] slots = null;
@@ -134,6 +139,7 @@ final class FieldEditor {
             }
             if (stepVectors.get(i) != REMOVAL) {
                 int slot = newSlots[stepVectors.get(i)];
+                staging.usedInField(name, slot);
                 live.set(slot, true);
                 unlinked.set(slot, true);
                 slots.set(document, slot + 1);

@@ -94,8 +94,10 @@ public final class Stager {
             staged = new Staged(stager.extras.finishVectors(staged.snapshot()), staged.applied());
             // A scope may ask for a named vector.
             stager.requireInScope(staged.snapshot().in(changes.namespace()));
-            stager.extras.writeVectors();
-            stager.writeVectors(room.slots());
+            if (!staging.restores()) {
+                stager.extras.writeVectors();
+                stager.writeVectors(room.slots());
+            }
             stager.writePayloads(staged.snapshot().live());
             return staged;
         } catch (Throwable failure) {
@@ -109,6 +111,11 @@ public final class Stager {
         int puts = changes.puts();
         if (puts == 0) {
             return new Relayout.Moved(before.retain(), new int[0]);
+        }
+        if (staging.restores()) {
+            int[] slots = staging.restore(Snapshot.MAIN_FIELD, puts, changes.vectors());
+            staging.took(layout.extents(), slots, changes.vectors());
+            return new Relayout.Moved(before.retain(), slots);
         }
         var vectors = new Points(changes.vectors(), before.settings().dimension(), changes::readVector);
         if (puts <= before.generation().capacity() - before.occupied()) {
@@ -156,6 +163,9 @@ public final class Stager {
 
     /** Takes a put's number in the batch, and its place among the slots. */
     private void writeDocument(Change change, int index, int place, int slot) {
+        if (staging.restores()) {
+            return;
+        }
         Staging.Origin origin = staging.copied();
         if (origin != null) {
             generation.documents.copyFrom(origin.generation().documents, origin.slots()[place], slot);

@@ -12,6 +12,7 @@ import io.winnow.internal.engine.Options;
 import io.winnow.internal.persist.Disk;
 import io.winnow.internal.persist.IndexFiles;
 import io.winnow.internal.persist.LocalDisk;
+import io.winnow.internal.persist.LoggedBatches;
 import io.winnow.internal.persist.SavedIndex;
 import io.winnow.internal.persist.SimulatedDisk;
 import io.winnow.testing.Data;
@@ -19,10 +20,8 @@ import io.winnow.testing.Exact;
 import io.winnow.testing.Jvm;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
@@ -141,9 +140,7 @@ class CrashTest {
     void aCleanCloseLeavesNoLogToReplay() {
         runWorkload(folder, new LocalDisk());
         try (SavedIndex saved = SavedIndex.open(new IndexFiles(folder))) {
-            List<InputStream> batches = new ArrayList<>();
-            saved.replay((batch, _) -> batches.add(batch));
-            assertThat(batches).isEmpty();
+            assertThat(LoggedBatches.of(saved)).isEmpty();
         }
     }
 

@@ -9,6 +9,7 @@ import io.winnow.VectorIndex;
 import io.winnow.fixtures.Fixtures;
 import io.winnow.fixtures.SecondFormat;
 import io.winnow.internal.persist.IndexFiles;
+import io.winnow.internal.persist.LoggedBatches;
 import io.winnow.internal.persist.SavedIndex;
 import io.winnow.internal.state.Snapshot;
 import io.winnow.testing.Contents;
@@ -17,7 +18,6 @@ import io.winnow.testing.Route;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,6 +33,7 @@ class SecondFormatTest {
         index.check();
         try (VectorIndex expected = SecondFormat.builder().inMemory()) {
             SecondFormat.load(expected);
+            SecondFormat.amend(expected);
             SecondFormat.goOn(expected);
             assertThat(Contents.of(index)).isEqualTo(Contents.of(expected));
             assertThat(index.namespaces()).containsExactly("early", "logged");
@@ -73,9 +74,8 @@ class SecondFormatTest {
     void aDirectoryOpensWhole() {
         FIXTURES.unpack(SecondFormat.FEATURES, directory);
         try (SavedIndex saved = SavedIndex.open(new IndexFiles(directory))) {
-            var batches = new AtomicInteger();
-            saved.replay((_, _) -> batches.incrementAndGet());
-            assertThat(batches).hasValue(12);
+            assertThat(saved.deltas()).isOne();
+            assertThat(LoggedBatches.of(saved)).hasSize(7);
         }
         try (VectorIndex follower = VectorIndex.openReadOnly(directory);
                 VectorIndex index = VectorIndex.open(directory)) {

@@ -32,6 +32,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,7 +41,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Failures and power losses at every step on the disk of a migration, of upkeep in the background and of a backup, with
+ * Failures and power losses at every step on the disk of a migration, of deltas, of upkeep in the background and of a backup, with
  * a follower looking on.
  */
 class UpkeepCrashTest {
@@ -60,6 +61,7 @@ class UpkeepCrashTest {
 
     private Map<String, String> attempted = Map.of();
     private int places;
+    private int mostDeltas;
 
     @AfterEach
     void onlyPlantedFailuresWereLogged() {
@@ -207,21 +209,111 @@ class UpkeepCrashTest {
         assertThat(steps).isGreaterThan(60);
     }
 
-    @Test
-    void aBackupStaysWholeThroughAnyFailureOfTheNext() throws IOException {
+    /** Returns a directory of this format that has a delta. */
+    private Path withDelta() {
         Path directory = firstFormat();
-        Path earlier = newPlace();
         migrate(directory, new LocalDisk());
-        VectorIndex.backUp(directory, earlier);
+        try (VectorIndex index = open(directory, new LocalDisk())) {
+            index.putAll(IntStream.range(0, 100)
+                    .mapToObj(i -> Document.of("more " + i, new float[Script.DIMENSION]))
+                    .toList());
+            index.consolidate();
+            index.save(directory);
+            acknowledged = contents(index);
+            put(index, "new", "in a delta");
+            index.save(directory);
+        }
+        assertThat(Directories.files(directory, ".delta")).hasSize(1);
+        return directory;
+    }
+
+    private Path copyOf(Path directory) {
+        Path copy = newPlace();
+        VectorIndex.backUp(directory, copy);
+        return copy;
+    }
+
+    /** Two deltas, and then a relayout with a write in its middle, which the close saves. */
+    private void saveChanges(Path directory, Disk disk) {
+        despiteAFullDisk(() -> {
+            try (VectorIndex index = open(directory, disk)) {
+                put(index, "key 6", "first");
+                upkeep.run();
+                despiteAFullDisk(() -> index.save(directory));
+                put(index, "key 6", "second");
+                despiteAFullDisk(() -> index.save(directory));
+                mostDeltas = Math.max(
+                        mostDeltas, Directories.files(directory, ".delta").size());
+                arenas.once(1, () -> put(index, "new", "third"));
+                despiteAFullDisk(index::consolidate);
+                arenas.reset();
+            }
+        });
+    }
+
+    @Test
+    void aPowerLossAtAnyStepOfDeltasAndARelayoutLosesNothing() throws IOException {
+        Path directory = withDelta();
+        var disk = new SimulatedDisk(directory);
+        try (VectorIndex follower = VectorIndex.openReadOnly(directory)) {
+            disk.watch(withoutRepeats(step -> {
+                // The steps that decide which files count meet each kind of loss.
+                for (int left = step.endsWith(".cold") ? 1 : LOSSES.size(); left > 0; left--) {
+                    assertSurvivesPowerLoss(disk);
+                }
+                follower.refresh();
+                assertThat(contents(follower)).isIn(List.of(acknowledged, attempted));
+            }));
+            saveChanges(directory, disk);
+        }
+        assertThat(acknowledged).containsEntry("new", "third").containsEntry("key 6", "second");
+        assertThat(mostDeltas).isEqualTo(3);
+        assertThat(Directories.files(directory, ".delta")).isEmpty();
+    }
+
+    @Test
+    void aFailureAtAnyStepOfDeltasAndARelayoutLosesNothing() {
+        Path start = withDelta();
+        Map<String, String> before = acknowledged;
+        int steps = failEachStep(false, watcher -> {
+            Path directory = copyOf(start);
+            acknowledged = before;
+            var disk = new SimulatedDisk(directory);
+            try (VectorIndex follower = VectorIndex.openReadOnly(directory)) {
+                disk.watch(withoutRepeats(watcher));
+                saveChanges(directory, disk);
+                disk.watch(_ -> {});
+                follower.refresh();
+                assertThat(contents(follower)).isEqualTo(acknowledged);
+                assertSurvivesPowerLoss(disk);
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
+            }
+            Directories.delete(directory);
+        });
+        assertThat(steps).isGreaterThan(100);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aBackupStaysWholeThroughAnyFailureOfTheNext(boolean compacts) throws IOException {
+        Path directory = withDelta();
+        Path earlier = copyOf(directory);
         Map<String, String> before = acknowledged;
         try (VectorIndex index = open(directory, new LocalDisk())) {
             put(index, "new", "fourth");
-            index.compact();
+            if (compacts) {
+                index.compact();
+            }
+            for (String key : List.of("first delta", "second delta")) {
+                put(index, key, "");
+                index.save(directory);
+            }
             put(index, "later", "fifth");
+            assertThat(Directories.files(directory, ".delta")).hasSize(compacts ? 2 : 3);
             acknowledged = before;
             int steps = failEachStep(false, watcher -> {
-                Path backup = newPlace();
-                VectorIndex.backUp(earlier, backup);
+                Path backup = copyOf(earlier);
                 var disk = new SimulatedDisk(backup);
                 disk.watch(step -> {
                     try {

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.winnow.CorruptIndexException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -159,14 +158,8 @@ class LogTest {
     }
 
     private static List<String> batchesOf(SavedIndex saved) {
-        var batches = new ArrayList<String>();
-        saved.replay((in, _) -> {
-            try {
-                batches.add(new String(in.readAllBytes(), UTF_8));
-            } catch (IOException failure) {
-                throw new UncheckedIOException(failure);
-            }
-        });
-        return batches;
+        return LoggedBatches.of(saved).stream()
+                .map(batch -> new String(batch, UTF_8))
+                .toList();
     }
 }
