@@ -158,7 +158,10 @@ public final class IndexBuilder {
                 settings(), IndexSettings.requireRange("vectors", vectors, 0, Limits.MAX_VECTORS), true);
     }
 
-    /** Estimates the bytes of Java heap that one running search needs, with a window or k of this size. */
+    /**
+     * Estimates the bytes of Java heap that one running search of the graph needs, with a window or k of this size. Its
+     * results take about 100 bytes each on top, and a filter that little passes lengthens the walk.
+     */
     public long estimateSearchMemory(int vectors, int window) {
         return Indexes.estimateSearchMemory(
                 settings(),

@@ -8,6 +8,7 @@ import io.winnow.internal.state.Snapshot;
 import io.winnow.internal.state.VectorField;
 import io.winnow.internal.upkeep.FieldUpkeep;
 import io.winnow.internal.upkeep.RelayoutPlan;
+import io.winnow.internal.upkeep.Upkeep;
 import io.winnow.internal.write.Changes;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -31,8 +32,7 @@ public record MemoryBudget(long bytes, Allocator allocator) implements Changes.S
         int puts = changes.puts();
         long slots =
                 (long) stats.size() + puts + RelayoutPlan.routine(state, puts).spare();
-        long next = Estimates.memory(state.settings(), stats.size() + puts, slots, allocator.writesFiles())
-                        .total()
+        long next = nextGeneration(state, stats.size() + puts, slots)
                 + namedVectors(state, changes)
                 + now.attributes()
                 + now.documents()
@@ -42,6 +42,14 @@ public record MemoryBudget(long bytes, Allocator allocator) implements Changes.S
                 ? Math.min(changes.reservedBytes(), MOST_BATCH_MEMORY)
                 : changes.reservedBytes();
         require(Math.max(now.total() + stats.pinnedBytes(), Math.max(now.total(), next) + next) + batch);
+    }
+
+    /** The estimate expects the smallest search codes, but a field's own may be larger. */
+    private long nextGeneration(Snapshot field, int size, long slots) {
+        Stats.Memory expected = Estimates.memory(field.settings(), size, slots, allocator.writesFiles());
+        long codes = slots * field.layout().store().codes().rowBytes();
+        boolean hasChosenCodes = field.occupied() >= Upkeep.LEAST_BULK;
+        return expected.total() + (hasChosenCodes ? Math.max(0, codes - expected.vectors()) : 0);
     }
 
     /** Estimates the named fields in the next generation. */
@@ -57,8 +65,7 @@ public record MemoryBudget(long bytes, Allocator allocator) implements Changes.S
                     ? 0
                     : (long) size
                             + FieldUpkeep.planFor(vectors, incoming, documents).spare();
-            sum += Estimates.memory(vectors.settings(), size, slots, allocator.writesFiles())
-                    .total();
+            sum += nextGeneration(vectors, size, slots);
         }
         return sum;
     }

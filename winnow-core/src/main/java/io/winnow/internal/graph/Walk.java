@@ -66,6 +66,14 @@ public final class Walk {
         beam = BEAM;
     }
 
+    /** Makes room, in a walk that has just started, for the candidates of so many hops. */
+    public void reserve(int mostHops) {
+        int most =
+                (int) Math.min((long) mostHops * graph.degree(), graph.edges().capacity());
+        slots.reserve(most);
+        candidates.reserve(most);
+    }
+
     /** Makes this walk expand nodes strictly best first, so that it is a prefix of every longer one. */
     public void expandSingly() {
         beam = 1;

@@ -24,6 +24,13 @@ public final class Tournament {
         top = Packed.FARTHEST;
     }
 
+    /** Makes room for so many entries in all. */
+    public void reserve(int entries) {
+        if (levels[0].length < entries + GROUP) {
+            levels[0] = Arrays.copyOf(levels[0], entries + GROUP);
+        }
+    }
+
     /** Returns how many entries were added, taken or not. */
     public int size() {
         return size;

@@ -83,6 +83,11 @@ final class Collector {
         correction = 0;
     }
 
+    /** Makes room for so many offers that are scored already. */
+    void reserve(int offers) {
+        searched.reserve(offers);
+    }
+
     /** Returns the scorer of the search codes. It has the query, unless the search is exact. */
     CodeScorer searchScorer() {
         return searched.scorer;

@@ -23,6 +23,9 @@ final class GraphPlan {
     /** This many results at the distance of the k-th are taken for copies of one vector. */
     private static final int COPIES = 4;
 
+    /** Hops that the way in and the codes' error may add to a window. */
+    private static final int HOPS_PAST_WINDOW = 128;
+
     private final Layout layout;
     private final CellBounds bounds;
     private final Walk walk;
@@ -47,6 +50,7 @@ final class GraphPlan {
     boolean run(Search search, Effort effort, Costs costs, boolean mayHandOver) {
         var progress = new Progress(search, effort, costs.passRate());
         walk.start(progress);
+        reserve(search, mostHops(effort.leastWindow(), layout.ids().capacity()));
         walk.enter(layout.graph().entry(Packed.slot(bounds.nearCell(search.query))));
         double expected = effort.gatheredAt(costs.passRate());
         boolean isOverBudget = false;
@@ -62,6 +66,21 @@ final class GraphPlan {
             offerWhatTheWalkCannotReach(search);
         }
         return !isOverBudget;
+    }
+
+    /** Returns the hops of the hardest walk with a window, unless a filter or deleted nodes make it longer. */
+    static int mostHops(int window, int slots) {
+        return (int) Math.min(slots, (long) Effort.MOST_WINDOWS * window + HOPS_PAST_WINDOW);
+    }
+
+    /**
+     * Sizes the scratch for the hardest walk at once. A pooled searcher would grow to about that in time, by steps that
+     * depend on the data. This way {@link Searcher#estimateBytes} knows it in advance.
+     */
+    private void reserve(Search search, int hops) {
+        walk.reserve(hops);
+        matches.reserve(hops);
+        search.collector.reserve(hops);
     }
 
     /** Returns the highest pass rate that is still likely, so that bad luck alone causes no handover. */

@@ -33,17 +33,18 @@ public final class Searcher {
         this.cells = new CellsPlan(layout, bounds);
     }
 
-    /** Estimates the heap that a searcher holds after the hardest walk with this window. */
+    /** Estimates the heap that a searcher holds after a walk with this window. */
     public static long estimateBytes(IndexSettings settings, int vectors, int window) {
-        long results = Math.min(vectors, (long) Effort.MOST_WINDOWS * window);
-        long scored = Math.min(vectors, (results + 16) * settings.degree() / 4);
-        return vectors / 8
-                + 40L * Partition.cellsFor(vectors)
+        long hops = GraphPlan.mostHops(window, vectors);
+        long candidates = Math.min(vectors, hops * settings.degree());
+        // A candidate is a slot and a tournament's entry. A hop is a match, and three places in the shortlist.
+        return 13 * candidates
+                + 24 * hops
+                + 12L * Math.min(vectors, window)
+                + vectors / Byte.SIZE
+                + 28L * Partition.cellsFor(vectors)
                 + 28L * settings.dimension()
-                + 17 * scored
-                + 44 * results
-                + 12L * window
-                + 8192;
+                + 16_384;
     }
 
     /** Meets a goal at the query's effort. The work's count of predicate calls is left at 0. */

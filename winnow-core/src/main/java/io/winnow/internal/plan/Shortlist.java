@@ -44,6 +44,14 @@ final class Shortlist {
         limit = Float.POSITIVE_INFINITY;
     }
 
+    void reserve(int offers) {
+        fresh.reserve(offers);
+        slotByPlace.reserve(offers);
+        if (distances.length < offers) {
+            distances = new float[offers];
+        }
+    }
+
     void offerAll(int[] slots, float[] scores, int count) {
         for (int i = 0; i < count; i++) {
             if (scores[i] <= limit) {
