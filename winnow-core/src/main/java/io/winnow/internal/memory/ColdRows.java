@@ -64,7 +64,7 @@ public final class ColdRows {
         return new RowTable(plain, heap);
     }
 
-    private ColdHeap heap() {
+    ColdHeap heap() {
         return Objects.requireNonNull(heap);
     }
 
@@ -89,32 +89,6 @@ public final class ColdRows {
     /** Returns ascending slots in the order in which their rows lie, so that reading them all streams from the disk. */
     public int[] inReadingOrder(int[] slots) {
         return heap == null ? slots : heap.inChunkOrder(slots);
-    }
-
-    /** Like {@link Rows#touch}. */
-    public int touch(int[] slots, int count) {
-        if (plain != null) {
-            return plain.touch(slots, count);
-        }
-        // Each pass is a run of loads that do not depend on each other, so their misses overlap.
-        ColdHeap rows = heap();
-        int sum = 0;
-        for (int i = 0; i < count; i++) {
-            sum += (int) rows.addressOf(slots[i]);
-        }
-        for (int i = 0; i < count; i++) {
-            long address = address(slots[i]);
-            sum += memoryAt(address).get(JAVA_BYTE, offsetAt(address));
-        }
-        int length = Math.min(stride, Rows.MOST_TOUCHED / Math.max(1, count));
-        for (int i = 0; i < count; i++) {
-            long address = rows.addressOf(slots[i]);
-            MemorySegment memory = rows.chunkAt(address).memory();
-            for (int at = Rows.CACHE_LINE; at < length; at += Rows.CACHE_LINE) {
-                sum += memory.get(JAVA_BYTE, ColdHeap.offsetAt(address) + at);
-            }
-        }
-        return sum;
     }
 
     /** Returns a buffer in which to make a row. */

@@ -3,6 +3,7 @@ package io.winnow.internal.storage;
 import io.winnow.Metric;
 import io.winnow.internal.kernel.Simd;
 import io.winnow.internal.memory.ColdRows;
+import io.winnow.internal.memory.RowBatch;
 
 /** Exact distances to stored vectors that must be decoded first. */
 final class DecodingScorer implements Scorer {
@@ -12,7 +13,7 @@ final class DecodingScorer implements Scorer {
     }
 
     private final Metric metric;
-    private final ColdRows rows;
+    private final RowBatch batch;
     private final Decoder decoder;
     private final float[] query;
     private final float[] decoded;
@@ -23,7 +24,7 @@ final class DecodingScorer implements Scorer {
     /** Takes the rows that the decoder reads most of, and the length of its arrays: a multiple of 16. */
     DecodingScorer(Metric metric, ColdRows rows, int length, Decoder decoder) {
         this.metric = metric;
-        this.rows = rows;
+        this.batch = new RowBatch(rows);
         this.decoder = decoder;
         this.query = new float[length];
         this.decoded = new float[length];
@@ -36,7 +37,8 @@ final class DecodingScorer implements Scorer {
 
     @Override
     public void score(int[] slots, int count, float[] distances) {
-        touched += rows.touch(slots, count);
+        batch.locate(slots, count);
+        touched += batch.touch();
         for (int i = 0; i < count; i++) {
             decoder.decode(slots[i], decoded);
             distances[i] = switch (metric) {

@@ -3,6 +3,7 @@ package io.winnow.internal.storage;
 import io.winnow.Metric;
 import io.winnow.internal.kernel.Simd;
 import io.winnow.internal.memory.ColdRows;
+import io.winnow.internal.memory.RowBatch;
 import io.winnow.internal.memory.Rows;
 import java.lang.foreign.MemorySegment;
 
@@ -12,6 +13,7 @@ final class FloatScorer implements Scorer {
     private static final float TINY = 1e-30f;
 
     private final ColdRows rows;
+    private final RowBatch batch;
     private final Metric measure;
 
     private final float[] query;
@@ -21,6 +23,7 @@ final class FloatScorer implements Scorer {
 
     FloatScorer(ColdRows rows, Metric measure) {
         this.rows = rows;
+        this.batch = new RowBatch(rows);
         this.measure = measure;
         this.query = new float[rows.stride() / Float.BYTES];
     }
@@ -32,11 +35,11 @@ final class FloatScorer implements Scorer {
 
     @Override
     public void score(int[] slots, int count, float[] distances) {
-        touched += rows.touch(slots, count);
+        batch.locate(slots, count);
+        touched += batch.touch();
         for (int i = 0; i < count; i++) {
-            long address = rows.address(slots[i]);
-            long offset = rows.offsetAt(address);
-            MemorySegment memory = rows.memoryAt(address);
+            long offset = batch.offset(i);
+            MemorySegment memory = batch.memory(i);
             distances[i] = switch (measure) {
                 case EUCLIDEAN -> Simd.KERNELS.squaredDistance(query, memory, offset);
                 case DOT -> 0 - Simd.KERNELS.dot(query, memory, offset);

@@ -23,7 +23,8 @@ record FloatStore(
     @Override
     public void write(int slot, float[] vector) {
         precision.write(floats, slot, vector);
-        float[] point = point(slot);
+        // Reading a new row back from its file would cost a page fault.
+        float[] point = precision == Precision.SINGLE ? pointOf(vector.clone()) : point(slot);
         fine.write(slot, point);
         if (bits != null) {
             bits.write(slot, point);
@@ -31,10 +32,14 @@ record FloatStore(
     }
 
     private float[] point(int slot) {
-        float[] point = new float[fine.centre.length];
-        read(slot, point);
-        Vectors.toPoint(point, metric, point);
-        return point;
+        float[] vector = new float[fine.centre.length];
+        read(slot, vector);
+        return pointOf(vector);
+    }
+
+    private float[] pointOf(float[] scratch) {
+        Vectors.toPoint(scratch, metric, scratch);
+        return scratch;
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.winnow.internal.storage;
 import io.winnow.Metric;
 import io.winnow.internal.kernel.Simd;
 import io.winnow.internal.memory.ColdRows;
+import io.winnow.internal.memory.RowBatch;
 import io.winnow.internal.memory.Rows;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -15,6 +16,7 @@ final class ScalarCodeScorer implements CodeScorer {
 
     private final SearchCodes codes;
     private final ColdRows rows;
+    private final RowBatch batch;
     private final Metric metric;
     private final boolean isDot;
     private final boolean isNibbles;
@@ -53,6 +55,7 @@ final class ScalarCodeScorer implements CodeScorer {
             SearchCodes codes, Metric metric, Metric measure, boolean codesAreStored, @Nullable Projection projection) {
         this.codes = codes;
         this.rows = codes.rows;
+        this.batch = new RowBatch(rows);
         this.metric = metric;
         this.isDot = measure == Metric.DOT;
         this.isNibbles = codes.format.bits() == 4;
@@ -93,17 +96,23 @@ final class ScalarCodeScorer implements CodeScorer {
 
     @Override
     public void score(int[] slots, int count, float[] distances) {
-        touched += Rows.isRun(slots, count) && rows.plain() != null ? 0 : rows.touch(slots, count);
-        scoreCached(slots, count, distances);
+        batch.locate(slots, count);
+        touched += Rows.isRun(slots, count) && rows.plain() != null ? 0 : batch.touch();
+        scoreBatch(slots, count, distances);
     }
 
     @Override
     public void scoreCached(int[] slots, int count, float[] distances) {
+        batch.locate(slots, count);
+        scoreBatch(slots, count, distances);
+    }
+
+    private void scoreBatch(int[] slots, int count, float[] distances) {
         Rows plain = rows.plain();
         if (isDot) {
-            scoreDots(slots, count, distances);
+            scoreDots(count, distances);
         } else if (isNibbles || plain == null) {
-            scoreOneByOne(slots, count, distances);
+            scoreOneByOne(count, distances);
         } else {
             plain.verify(slots, count);
             Simd.KERNELS.squaredDistancesToCodes(query, plain.memory(), codes.scales, slots, count, distances);
@@ -115,11 +124,10 @@ final class ScalarCodeScorer implements CodeScorer {
         }
     }
 
-    private void scoreDots(int[] slots, int count, float[] distances) {
+    private void scoreDots(int count, float[] distances) {
         for (int i = 0; i < count; i++) {
-            long address = rows.address(slots[i]);
-            long offset = rows.offsetAt(address);
-            MemorySegment memory = rows.memoryAt(address);
+            long offset = batch.offset(i);
+            MemorySegment memory = batch.memory(i);
             distances[i] = -codes.scaleAt(memory, offset)
                     * (isNibbles
                             ? Simd.KERNELS.dotWithNibbles(query, memory, offset)
@@ -127,11 +135,10 @@ final class ScalarCodeScorer implements CodeScorer {
         }
     }
 
-    private void scoreOneByOne(int[] slots, int count, float[] distances) {
+    private void scoreOneByOne(int count, float[] distances) {
         for (int i = 0; i < count; i++) {
-            long address = rows.address(slots[i]);
-            long offset = rows.offsetAt(address);
-            MemorySegment memory = rows.memoryAt(address);
+            long offset = batch.offset(i);
+            MemorySegment memory = batch.memory(i);
             distances[i] = isNibbles
                     ? Simd.KERNELS.squaredDistanceToNibbles(query, memory, offset, codes.scaleAt(memory, offset))
                     : Simd.KERNELS.squaredDistanceToCodes(query, memory, offset, codes.scaleAt(memory, offset));

@@ -28,6 +28,9 @@ import java.util.function.LongPredicate;
  * knows of, and the {@link Staging} can give those back. Vectors and payloads are written once nothing can refuse them.
  */
 public final class Stager {
+    /** So much of a batch is read in any order. It may wait in files, and then this should fit the page cache. */
+    private static final int SORTED_BYTES = 512 << 20;
+
     /** A state that the caller holds, and how many writes took effect. */
     public record Staged(Snapshot snapshot, int applied) {}
 
@@ -138,16 +141,28 @@ public final class Stager {
     private void writeVectors(int[] slots) {
         VectorStore store = generation.layout.store();
         Staging.Origin origin = staging.copied();
-        Parallel.forEach(staging.workers(), changes.vectors(), 256, () -> {
+        int[] puts = inSlotOrder(slots);
+        Parallel.forEach(staging.workers(), puts.length, 256, () -> {
             if (origin != null) {
-                return put -> store.copyFrom(origin.generation().layout.store(), origin.slots()[put], slots[put]);
+                return i -> store.copyFrom(origin.generation().layout.store(), origin.slots()[puts[i]], slots[puts[i]]);
             }
             float[] vector = new float[base.settings().dimension()];
-            return put -> {
-                changes.readVector(put, vector);
-                store.write(slots[put], vector);
+            return i -> {
+                changes.readVector(puts[i], vector);
+                store.write(slots[puts[i]], vector);
             };
         });
+    }
+
+    /** Orders the puts of each stretch of the batch by slot, so that neighbours' cold rows come to share pages. */
+    private int[] inSlotOrder(int[] slots) {
+        long[] puts = new long[changes.vectors()];
+        Arrays.setAll(puts, put -> (long) slots[put] << Integer.SIZE | put);
+        int stretch = SORTED_BYTES / Float.BYTES / base.settings().dimension();
+        for (int from = 0; from < puts.length; from += stretch) {
+            Arrays.sort(puts, from, Math.min(puts.length, from + stretch));
+        }
+        return Arrays.stream(puts).mapToInt(put -> (int) put).toArray();
     }
 
     private void writePayloads(SlotSet finalLive) {
