@@ -4,6 +4,9 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorSpecies;
 
 /**
  * Vectors like those of {@code wide}, made from their row numbers so that no more than a slice is ever in memory: topics
@@ -13,6 +16,7 @@ public final class WideStream {
     public static final int DIMENSION = 768;
     public static final int BUCKETS = Dataset.BUCKETS;
 
+    private static final VectorSpecies<Float> FLOATS = FloatVector.SPECIES_PREFERRED;
     private static final int LATENT = 48;
     private static final int TOPICS = 256;
     private static final int SUBTOPICS = 16_384;
@@ -55,11 +59,19 @@ public final class WideStream {
         for (int i = 0; i < LATENT; i++) {
             add(signal, latent[i], lift[i]);
         }
-        for (int i = 0; i < DIMENSION; i++) {
-            signal[i] = (float) Math.cos(signal[i]) - offsets[i];
+        // Making the vectors is a good part of a large run, so the cosines are SIMD and the noise is uniform.
+        for (int i = 0; i < DIMENSION; i += FLOATS.length()) {
+            FloatVector.fromArray(FLOATS, signal, i)
+                    .lanewise(VectorOperators.COS)
+                    .sub(FloatVector.fromArray(FLOATS, offsets, i))
+                    .intoArray(signal, i);
         }
-        float[] spread = Synthetic.gaussian(random, DIMENSION, noise / Math.sqrt(DIMENSION));
-        return add(add(Vectors.scaleTo(1, signal), 1, spread), 1, mean);
+        Vectors.scaleTo(1, signal);
+        float width = (float) (noise * Math.sqrt(12.0 / DIMENSION));
+        for (int i = 0; i < DIMENSION; i++) {
+            signal[i] += mean[i] + width * (random.nextFloat() - 0.5f);
+        }
+        return signal;
     }
 
     public float[] vector(int row) {
