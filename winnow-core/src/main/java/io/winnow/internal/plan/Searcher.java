@@ -44,7 +44,7 @@ public final class Searcher {
                 + vectors / Byte.SIZE
                 + 28L * Partition.cellsFor(vectors)
                 + 28L * settings.dimension()
-                + 16_384;
+                + 10_000;
     }
 
     /** Meets a goal at the query's effort. The work's count of predicate calls is left at 0. */

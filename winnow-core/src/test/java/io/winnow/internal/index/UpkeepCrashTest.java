@@ -16,7 +16,6 @@ import io.winnow.internal.engine.Options;
 import io.winnow.internal.memory.Source;
 import io.winnow.internal.persist.Backup;
 import io.winnow.internal.persist.Disk;
-import io.winnow.internal.persist.LocalDisk;
 import io.winnow.internal.persist.SimulatedDisk;
 import io.winnow.testing.Directories;
 import io.winnow.testing.ManualUpkeep;
@@ -31,6 +30,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -47,6 +47,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class UpkeepCrashTest {
     private static final String FIXTURE = FixtureWriter.nameOf(Storage.FLOAT32, Metric.EUCLIDEAN);
     private static final List<SimulatedDisk.Loss> LOSSES = List.of(SimulatedDisk.Loss.values());
+    private static final Disk UNSYNCED = new CountingDisk(new AtomicLong());
     private static final String FULL = "No space left on device";
 
     private final ManualUpkeep upkeep = new ManualUpkeep();
@@ -212,8 +213,8 @@ class UpkeepCrashTest {
     /** Returns a directory of this format that has a delta. */
     private Path withDelta() {
         Path directory = firstFormat();
-        migrate(directory, new LocalDisk());
-        try (VectorIndex index = open(directory, new LocalDisk())) {
+        migrate(directory, UNSYNCED);
+        try (VectorIndex index = open(directory, UNSYNCED)) {
             index.putAll(IntStream.range(0, 100)
                     .mapToObj(i -> Document.of("more " + i, new float[Script.DIMENSION]))
                     .toList());
@@ -229,7 +230,7 @@ class UpkeepCrashTest {
 
     private Path copyOf(Path directory) {
         Path copy = newPlace();
-        VectorIndex.backUp(directory, copy);
+        Backup.run(directory, copy, UNSYNCED);
         return copy;
     }
 
@@ -300,7 +301,7 @@ class UpkeepCrashTest {
         Path directory = withDelta();
         Path earlier = copyOf(directory);
         Map<String, String> before = acknowledged;
-        try (VectorIndex index = open(directory, new LocalDisk())) {
+        try (VectorIndex index = open(directory, UNSYNCED)) {
             put(index, "new", "fourth");
             if (compacts) {
                 index.compact();
@@ -324,7 +325,7 @@ class UpkeepCrashTest {
                     }
                 });
                 despiteAFullDisk(() -> Backup.run(directory, backup, disk));
-                VectorIndex.backUp(directory, backup);
+                Backup.run(directory, backup, UNSYNCED);
                 try (VectorIndex restored = VectorIndex.openReadOnly(backup)) {
                     assertThat(contents(restored)).isEqualTo(attempted);
                 }
