@@ -1,6 +1,7 @@
 package io.winnow.bench.command;
 
 import io.winnow.bench.data.Dataset;
+import io.winnow.bench.data.Partition;
 import io.winnow.bench.data.Row;
 import io.winnow.bench.data.Source;
 import io.winnow.bench.data.Workload;
@@ -9,13 +10,14 @@ import io.winnow.bench.measure.Elapsed;
 import io.winnow.bench.measure.Searcher;
 import io.winnow.bench.measure.Tuned;
 import io.winnow.bench.report.Table;
+import io.winnow.bench.server.PeerStore;
 import io.winnow.bench.server.Pgvector;
 import io.winnow.bench.server.RedisVectorSets;
 import io.winnow.bench.server.Store;
 import io.winnow.bench.server.WinnowServer;
 import io.winnow.bench.subject.FilterForm;
 import java.io.IOException;
-import java.time.Duration;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -43,17 +45,23 @@ public final class Servers extends Benchmark {
     private static final List<Row> ROWS = List.of(Row.NONE, Row.TENTH, Row.HUNDREDTH);
     private static final int CLIENTS = 16;
     private static final int WRITES_A_SECOND = 500;
-    private static final Duration SPELL = Duration.ofSeconds(2);
 
-    private interface Starter {
-        Store start() throws IOException;
+    private enum Server {
+        WINNOW,
+        REDIS,
+        PGVECTOR
     }
 
-    @Option(names = "--no-peers", description = "Measure only Winnow.")
-    private boolean skipsPeers;
+    @Option(names = "--only", split = ",", description = "Measure only these: ${COMPLETION-CANDIDATES}.")
+    private List<Server> servers = List.of(Server.values());
 
     @Option(names = "--redis", description = "Q8, which is Redis's default, or NOQUANT.")
     private String redisQuantization = "Q8";
+
+    @Option(
+            names = "--seconds",
+            description = "How long the clients search for each figure (default: ${DEFAULT-VALUE}).")
+    private double seconds = 2;
 
     public Servers() {
         size = 200_000;
@@ -72,14 +80,21 @@ public final class Servers extends Benchmark {
                             + ": searches a second (mean and p99 ms)",
                     "Passing",
                     ROWS);
-            var loads = new Table("Loading, until fully indexed", "", List.of("vectors a second"));
-            List<Starter> starters =
-                    List.of(WinnowServer::alone, () -> new RedisVectorSets(redisQuantization), Pgvector::new);
-            for (Starter starter : starters.subList(0, skipsPeers ? 1 : starters.size())) {
-                try (Store store = starter.start()) {
-                    Elapsed load = Elapsed.of(() -> store.load(
-                            data, ROWS.stream().map(row -> row.of(data)).toList()));
-                    loads.add(store.name(), List.of(data.size() / load.wallSeconds()));
+            var loads = new Table(
+                    "Loading, until fully indexed",
+                    "",
+                    List.of("vectors a second", "processor seconds", "vectors a second if no processor were idle"));
+            List<Partition> tagged = ROWS.stream().map(row -> row.of(data)).toList();
+            for (Server server : servers) {
+                try (Store store = start(server)) {
+                    Elapsed load = store instanceof PeerStore peer
+                            ? peer.loadOnce(data, tagged, folderOf(data, store))
+                            : store.timeLoad(data, tagged);
+                    double busySeconds =
+                            load.cpuSeconds() / Runtime.getRuntime().availableProcessors();
+                    loads.add(
+                            store.name(),
+                            List.of(data.size() / load.wallSeconds(), load.cpuSeconds(), data.size() / busySeconds));
                     for (Store.Way way : store.ways()) {
                         measure(data, store, way, searches);
                     }
@@ -93,28 +108,42 @@ public final class Servers extends Benchmark {
         }
     }
 
+    private Store start(Server server) throws IOException {
+        return switch (server) {
+            case WINNOW -> WinnowServer.alone();
+            case REDIS -> new RedisVectorSets(redisQuantization);
+            case PGVECTOR -> new Pgvector();
+        };
+    }
+
+    private Path folderOf(Dataset data, Store store) {
+        return cache().folder("servers", data.key(), store.name().replaceAll("\\W+", "-"));
+    }
+
     private void measure(Dataset data, Store store, Store.Way way, Table table) throws IOException {
         Map<FilterForm, List<String>> cells =
                 new EnumMap<>(Map.of(FilterForm.TAG, new ArrayList<>(), FilterForm.RANGE, new ArrayList<>()));
         for (Row row : ROWS) {
             Workload workload = workload(data, row);
-            Tuned tuned = Tuned.of(
+            Tuned tuned = Tuned.remembering(
+                    folderOf(data, store).resolve("windows.properties"),
                     workload,
                     new Contender(
                             way.name(),
                             way.leastWindow(),
                             partition -> way.connect().apply(partition, FilterForm.TAG)));
+            int window = tuned.best().window();
             cells.forEach((form, list) -> {
                 List<Searcher> clients = Stream.generate(() -> way.connect().apply(workload.partition(), form))
                         .limit(CLIENTS)
                         .toList();
                 // A JVM compiles what it runs often, so Winnow's first spells are not yet steady.
                 for (int i = 0; store instanceof WinnowServer && row == ROWS.getFirst() && i < 3; i++) {
-                    underLoad(workload, clients, tuned.best().window());
+                    underLoad(workload, clients, window);
                 }
                 list.add(
                         tuned.reachesRecall()
-                                ? underLoad(workload, clients, tuned.best().window())
+                                ? underLoad(workload, clients, window)
                                 : "recall " + Table.recall(tuned.best().recall()));
                 store.disconnect();
             });
@@ -149,7 +178,7 @@ public final class Servers extends Benchmark {
                 server.info("search_used_memory_bytes") / ((double) Float.BYTES * data.dimension() * data.size()));
     }
 
-    private static String underLoad(Workload workload, List<Searcher> clients, int window) {
+    private String underLoad(Workload workload, List<Searcher> clients, int window) {
         var next = new AtomicInteger();
         long start = System.nanoTime();
         try (ExecutorService threads = Executors.newFixedThreadPool(clients.size())) {
@@ -157,7 +186,7 @@ public final class Servers extends Benchmark {
                     .map(client -> CompletableFuture.supplyAsync(
                             () -> {
                                 LongStream.Builder nanos = LongStream.builder();
-                                for (long sent; (sent = System.nanoTime()) - start < SPELL.toNanos(); ) {
+                                for (long sent; (sent = System.nanoTime()) - start < seconds * 1e9; ) {
                                     int query = next.getAndIncrement() % workload.size();
                                     client.search(workload.query(query), workload.group(query), window);
                                     nanos.add(System.nanoTime() - sent);

@@ -6,8 +6,10 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -16,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A server's process, with a free port and a folder of its own. */
 final class Daemon implements Closeable {
+    private static final double TICKS_A_SECOND = 100;
+
     final int port;
     final Path folder = Files.createTempDirectory("winnow-bench");
     private @Nullable Process process;
@@ -66,6 +70,27 @@ final class Daemon implements Closeable {
                 throw new IOException("the server is not ready: " + Files.readString(folder.resolve("log")), failure);
             }
         }
+    }
+
+    /** Returns the processor time of the server and its children, those that have ended too. */
+    double processorSeconds() throws IOException {
+        ProcessHandle server = Objects.requireNonNull(process).toHandle();
+        long ticks = 0;
+        for (ProcessHandle each :
+                Stream.concat(Stream.of(server), server.descendants()).toList()) {
+            try {
+                String stat = Files.readString(Path.of("/proc/" + each.pid() + "/stat"));
+                // After the name, proc(5) has eleven fields and then utime, stime, cutime and cstime.
+                ticks += Stream.of(stat.substring(stat.lastIndexOf(") ") + 2).split(" ", -1))
+                        .skip(11)
+                        .limit(4)
+                        .mapToLong(Long::parseLong)
+                        .sum();
+            } catch (NoSuchFileException _) {
+                // It has just ended.
+            }
+        }
+        return ticks / TICKS_A_SECOND;
     }
 
     void stop() {

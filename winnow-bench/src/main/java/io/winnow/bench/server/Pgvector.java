@@ -1,13 +1,19 @@
 package io.winnow.bench.server;
 
+import java.io.BufferedOutputStream;
 import io.winnow.bench.data.Dataset;
 import io.winnow.bench.data.Partition;
 import io.winnow.bench.data.Programs;
 import io.winnow.bench.data.Workload;
 import io.winnow.bench.measure.Searcher;
 import io.winnow.bench.subject.FilterForm;
+import java.io.DataOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -16,41 +22,47 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.PGCopyOutputStream;
 
-/** PostgreSQL with pgvector, all in memory: an HNSW index with iterative scans, and a B-tree on each attribute. */
-public final class Pgvector implements Store {
+/**
+ * PostgreSQL with pgvector, all in memory: an HNSW index with iterative scans, and a B-tree on each attribute. For
+ * speed, vectors are halves, stored in their rows and loaded by a binary COPY.
+ */
+public final class Pgvector implements PeerStore {
+    private static final boolean IS_ROOT = System.getProperty("user.name").equals("root");
     private static final int MOST_WINDOW = 1000;
 
     private final Daemon daemon = new Daemon();
     private final List<Connection> connections = new ArrayList<>();
 
+    private final Path bin = Daemon.install("postgres", "pgvector=0.8.1", "postgresql");
+    private final Path files = daemon.folder.resolve("data");
+
     public Pgvector() throws IOException {
-        Path bin = Daemon.install("postgres", "pgvector=0.8.1", "postgresql");
-        List<Object> asUser = List.of();
-        if (System.getProperty("user.name").equals("root")) {
-            // PostgreSQL must run as an unprivileged user.
-            Programs.output(List.of("chown", "nobody", daemon.folder.toString()));
-            asUser = List.of("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups");
+        handOver();
+        Programs.output(asUser(Stream.of(
+                "env", "-C", daemon.folder, bin.resolve("initdb"), "-N", "-U", "bench", "-A", "trust", files)));
+        start();
+    }
+
+    /** PostgreSQL must run as an unprivileged user. */
+    private static List<String> asUser(Stream<?> command) {
+        Stream<String> prefix =
+                IS_ROOT ? Stream.of("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups") : Stream.empty();
+        return Stream.concat(prefix, command.map(String::valueOf)).toList();
+    }
+
+    private void handOver() throws IOException {
+        if (IS_ROOT) {
+            Programs.output(List.of("chown", "-R", "nobody", daemon.folder.toString()));
         }
-        Path data = daemon.folder.resolve("data");
-        Programs.output(Stream.concat(
-                        asUser.stream(),
-                        Stream.of(
-                                "env",
-                                "-C",
-                                daemon.folder,
-                                bin.resolve("initdb"),
-                                "-N",
-                                "-U",
-                                "bench",
-                                "-A",
-                                "trust",
-                                data))
-                .map(String::valueOf)
-                .toList());
+    }
+
+    private void start() throws IOException {
         Stream<String> settings = Stream.of(
                 "listen_addresses=127.0.0.1",
                 "unix_socket_directories=",
@@ -60,17 +72,14 @@ public final class Pgvector implements Store {
                 "work_mem=64MB",
                 "fsync=off",
                 "jit=off",
+                "max_parallel_maintenance_workers=" + (Runtime.getRuntime().availableProcessors() - 1),
                 "random_page_cost=1",
                 "max_parallel_workers_per_gather=0",
                 "dynamic_shared_memory_type=mmap",
                 "hnsw.iterative_scan=relaxed_order",
                 "hnsw.max_scan_tuples=1000000");
-        daemon.start(Stream.of(
-                        asUser.stream(),
-                        Stream.of(bin.resolve("postgres"), "-D", data),
-                        settings.map(setting -> "--" + setting))
-                .flatMap(Function.identity())
-                .toList());
+        daemon.start(asUser(Stream.concat(
+                Stream.of(bin.resolve("postgres"), "-D", files), settings.map(setting -> "--" + setting))));
         daemon.await(() -> connect().isValid(1));
     }
 
@@ -100,24 +109,12 @@ public final class Pgvector implements Store {
             execute(connection, "CREATE EXTENSION vector");
             execute(
                     connection,
-                    "CREATE UNLOGGED TABLE items (id int, bucket int, v vector(" + data.dimension() + "), "
-                            + String.join(" text, ", tags) + " text)");
-            try (PreparedStatement insert = connection.prepareStatement(
-                    "INSERT INTO items VALUES (?, ?, ?::real[]::vector" + ", ?".repeat(tags.size()) + ")")) {
-                for (int id = 0; id < data.size(); id++) {
-                    insert.setInt(1, id);
-                    insert.setInt(2, data.bucket().values()[id]);
-                    insert.setObject(3, data.vectors().get(id));
-                    for (int tag = 0; tag < tags.size(); tag++) {
-                        insert.setString(4 + tag, "g" + tagged.get(tag).groupOf()[id]);
-                    }
-                    insert.addBatch();
-                }
-                insert.executeBatch();
-            }
+                    "CREATE UNLOGGED TABLE items (id int, bucket int, v halfvec(" + data.dimension()
+                            + ") STORAGE PLAIN, " + String.join(" text, ", tags) + " text)");
+            copy(connection, data, tagged);
             execute(
                     connection,
-                    "CREATE INDEX ON items USING hnsw (v vector_ip_ops) WITH (m = 16, ef_construction = 100)");
+                    "CREATE INDEX ON items USING hnsw (v halfvec_ip_ops) WITH (m = 16, ef_construction = 100)");
             for (String column :
                     Stream.concat(Stream.of("bucket"), tags.stream()).toList()) {
                 execute(connection, "CREATE INDEX ON items (" + column + ")");
@@ -126,6 +123,69 @@ public final class Pgvector implements Store {
         } catch (SQLException e) {
             throw new IOException(e);
         }
+    }
+
+    /** Each value of a binary COPY follows its length. A halfvec is its dimension, a zero, and the halves. */
+    private static void copy(Connection connection, Dataset data, List<Partition> tagged)
+            throws SQLException, IOException {
+        try (var out = new DataOutputStream(new BufferedOutputStream(new PGCopyOutputStream(connection.unwrap(PGConnection.class), "COPY items FROM STDIN (FORMAT BINARY)")))) {
+            out.writeBytes("PGCOPY\n\377\r\n\0");
+            out.writeLong(0);
+            for (int id = 0; id < data.size(); id++) {
+                out.writeShort(3 + tagged.size());
+                for (int number : new int[] {id, data.bucket().values()[id]}) {
+                    out.writeInt(Integer.BYTES);
+                    out.writeInt(number);
+                }
+                ByteBuffer vector = ByteBuffer.allocate(Short.BYTES * (2 + data.dimension()));
+                vector.putShort((short) data.dimension()).putShort((short) 0);
+                for (float component : data.vectors().get(id)) {
+                    vector.putShort(Float.floatToFloat16(component));
+                }
+                out.writeInt(vector.capacity());
+                out.write(vector.array());
+                for (Partition partition : tagged) {
+                    String tag = "g" + partition.groupOf()[id];
+                    out.writeInt(tag.length());
+                    out.writeBytes(tag);
+                }
+            }
+            out.writeShort(-1);
+        }
+    }
+
+    @Override
+    public double processorSeconds() throws IOException {
+        return daemon.processorSeconds();
+    }
+
+    @Override
+    public void saveTo(Path folder) throws IOException {
+        stop();
+        PathUtils.copyDirectory(files, folder, StandardCopyOption.COPY_ATTRIBUTES);
+    }
+
+    @Override
+    public void restoreFrom(Path folder) throws IOException {
+        stop();
+        PathUtils.deleteDirectory(files);
+        PathUtils.copyDirectory(folder, files, StandardCopyOption.COPY_ATTRIBUTES);
+        Files.setPosixFilePermissions(files, PosixFilePermissions.fromString("rwx------"));
+        handOver();
+        start();
+        try {
+            Connection connection = connect();
+            execute(connection, "CREATE EXTENSION pg_prewarm");
+            execute(connection, "SELECT pg_prewarm(oid) FROM pg_class WHERE relname LIKE 'items%'");
+        } catch (SQLException e) {
+            throw new IOException(e);
+        }
+    }
+
+    /** The server waits for its clients to leave. */
+    private void stop() {
+        disconnect();
+        daemon.stop();
     }
 
     /** Its planner does not know the recall, so each of its two plans is forced in turn. */
@@ -155,8 +215,9 @@ public final class Pgvector implements Store {
             try {
                 connection = connect();
                 execute(connection, "SET enable_sort = " + !usesGraph);
-                select = connection.prepareStatement("SELECT id FROM items WHERE " + where
-                        + " ORDER BY (v <#> ?::real[]::vector)" + (usesGraph ? "" : " + 0") + " LIMIT " + Workload.K);
+                select = connection.prepareStatement(
+                        "SELECT id FROM items WHERE " + where + " ORDER BY (v <#> (SELECT ?::real[]::halfvec))"
+                                + (usesGraph ? "" : " + 0") + " LIMIT " + Workload.K);
             } catch (SQLException e) {
                 throw new IllegalStateException(e);
             }

@@ -35,6 +35,11 @@ abstract class RespServer implements Store {
         daemon.await(() -> call("DBSIZE") != null);
     }
 
+    @Override
+    public final double processorSeconds() throws IOException {
+        return daemon.processorSeconds();
+    }
+
     private Jedis open() {
         return new Jedis(
                 new HostAndPort("127.0.0.1", daemon.port),
