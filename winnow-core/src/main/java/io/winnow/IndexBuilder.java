@@ -76,7 +76,7 @@ public final class IndexBuilder {
 
     /**
      * Makes writes return before their vectors are linked into the graph, which is most of their cost. Searches are
-     * complete at once, but slower until the caller has run {@link VectorIndex#linkSome()} or {@link
+     * complete at once, but slower until the caller has run {@link VectorIndex#linkAll()}, {@link VectorIndex#linkSome()} or {@link
      * VectorIndex#consolidate()}. The choice is not saved.
      */
     public IndexBuilder deferLinking() {

@@ -174,6 +174,12 @@ public interface VectorIndex extends VectorCollection, AutoCloseable {
      */
     boolean linkSome();
 
+    /**
+     * Links all those vectors in one go, which is quicker. It gives way, and keeps what it has done, as soon as a write or
+     * other upkeep would have to wait for it. Returns whether any are still waiting.
+     */
+    boolean linkAll();
+
     /** Links all vectors that wait, takes deleted ones out of the graph and frees their slots. */
     void consolidate();
 

@@ -11,6 +11,7 @@ import java.util.List;
 final class Maintenance {
     static final List<Operation> ALL = List.of(
             new Operation("the upkeep that is due", 5, world -> world.upkeep.run()),
+            new Operation("linking all", 1, world -> world.index.linkAll()),
             new Operation("linking some", 1, world -> world.index.linkSome()),
             new Operation("consolidating", 1, Maintenance::consolidate),
             new Operation("compacting", 1, Maintenance::compact),

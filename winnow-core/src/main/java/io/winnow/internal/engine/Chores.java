@@ -9,7 +9,9 @@ import io.winnow.internal.text.TextIndex;
 import io.winnow.internal.upkeep.FieldUpkeep;
 import io.winnow.internal.upkeep.RelayoutPlan;
 import io.winnow.internal.upkeep.Upkeep;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -38,6 +40,9 @@ final class Chores {
 
     /** Links at most so many of the vectors that wait in each field. */
     void link(int most, Workers workers) {
+        if (Upkeep.awaitsCells(states.peek())) {
+            relayout(state -> RelayoutPlan.upToDate(state, 0), workers);
+        }
         try (Snapshot state = states.acquire()) {
             link(state, most, workers, change -> updateInGeneration(state, change));
             state.extras()
@@ -50,7 +55,16 @@ final class Chores {
 
     private void link(Snapshot state, int most, Workers workers, Consumer<UnaryOperator<Snapshot>> publisher) {
         long start = System.nanoTime();
-        int[] slots = Upkeep.link(state, most, workers);
+        int[] slots;
+        try {
+            slots = Upkeep.link(state, most, workers);
+        } catch (CancellationException stopped) {
+            int[] done = Arrays.stream(state.population().unlinked().toArray())
+                    .filter(state.layout().graph()::contains)
+                    .toArray();
+            publisher.accept(current -> Upkeep.withLinked(current, done));
+            throw stopped;
+        }
         if (slots.length > 0) {
             throttle.measureLinks(slots.length, System.nanoTime() - start);
             publisher.accept(current -> Upkeep.withLinked(current, slots));

@@ -18,6 +18,7 @@ import io.winnow.internal.write.Staging;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -150,11 +151,28 @@ public final class Engine {
         });
     }
 
+    public boolean linkAll() {
+        return tend(chores -> {
+            try {
+                journal.noteUnloggedWork();
+                chores.link(Integer.MAX_VALUE, maintainer.yieldingWorkers());
+                calibrateIfDue(chores);
+            } catch (CancellationException _) {
+                // Another thread waits for the upkeep's lock.
+            }
+            return states.peek().unlinked() > 0;
+        });
+    }
+
     private void link(Chores chores, int most) {
         if (states.peek().unlinked() > 0) {
             journal.noteUnloggedWork();
             chores.link(most, maintainer.workers());
         }
+        calibrateIfDue(chores);
+    }
+
+    private void calibrateIfDue(Chores chores) {
         if (Upkeep.needsCalibration(states.peek())) {
             chores.calibrate(states.peek().samples(), maintainer.workers());
         }

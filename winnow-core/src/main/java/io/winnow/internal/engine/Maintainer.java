@@ -235,6 +235,11 @@ final class Maintainer {
         return new StoppableWorkers(threads.workers(), () -> isStopping);
     }
 
+    /** Returns workers that also give up once another thread waits for the upkeep's lock. */
+    Workers yieldingWorkers() {
+        return new StoppableWorkers(threads.workers(), () -> isStopping || lock.hasQueuedThreads());
+    }
+
     /**
      * Ends the upkeep, and then runs an action. Work under way is finished only if a checkpoint is going to keep it,
      * and a bulk load's is not waited for. No write can be committed any more.

@@ -113,6 +113,11 @@ final class WholeIndex extends OwnCollection implements VectorIndex {
     }
 
     @Override
+    public boolean linkAll() {
+        return engine.linkAll();
+    }
+
+    @Override
     public void consolidate() {
         engine.consolidate();
     }

@@ -59,7 +59,7 @@ public final class FieldUpkeep {
         boolean isFilling = state.occupied() - state.live().size() <= size / 32
                 && state.generation().capacity() - size < state.history().spare() / 2;
         long wanted = Math.max(LEAST_SPARE, isFilling ? GROWTH * size : 0);
-        return RelayoutPlan.routine(state, incoming)
+        return RelayoutPlan.upToDate(state, incoming)
                 .withMoreSpare(Math.clamp(documents - size, 0, (int) Math.min(wanted, documents)));
     }
 

@@ -46,6 +46,13 @@ public record RelayoutPlan(int spare, boolean clusters, Reclaimer.@Nullable Exte
 
     /** Returns the plan that suits the way in which an index has been changing, with so many puts about to come in. */
     public static RelayoutPlan routine(Snapshot state, int incoming) {
+        RelayoutPlan plan = upToDate(state, incoming);
+        int half = (int) (((long) state.live().size() + incoming) / 2);
+        return Upkeep.isInFirstLoad(state) ? new RelayoutPlan(half, false, plan.reclaiming) : plan;
+    }
+
+    /** Likewise, but it puts nothing off for a first load. */
+    public static RelayoutPlan upToDate(Snapshot state, int incoming) {
         int live = state.live().size();
         Phase phase = 4L * incoming >= live + (long) incoming
                 ? Phase.LOADED
@@ -72,9 +79,14 @@ public record RelayoutPlan(int spare, boolean clusters, Reclaimer.@Nullable Exte
         int vectors = state.population().live().size();
         int cells = state.layout().partition().stray();
         return vectors < FEW_VECTORS
-                || state.history().unclustered() + incoming > vectors / 3
+                || hasOutgrownCells(state, incoming)
                 || cells > Partition.cellsFor(2 * vectors)
                 || 2 * Upkeep.strays(state) > Upkeep.toleratedStrays(state);
+    }
+
+    static boolean hasOutgrownCells(Snapshot state, int incoming) {
+        return state.history().unclustered() + incoming
+                > state.population().live().size() / 3;
     }
 
     public RelayoutPlan withMoreSpare(int slots) {

@@ -49,6 +49,22 @@ public final class Upkeep {
         return !isSmall(state) && state.layout().extents().unreserved() < reserve;
     }
 
+    /**
+     * Returns whether an index is still in its first load, with linking deferred. Searches scan it, so its cells and the fit
+     * of its codes can wait until it is linked. Keeping them up was 60 % of the work of loading 60,000 wide vectors.
+     */
+    static boolean isInFirstLoad(Snapshot state) {
+        Population population = state.population();
+        return population.calibration().basis() == 0
+                && population.live().size() >= Calibration.LEAST_VECTORS
+                && 2L * population.unlinked().size() > population.live().size();
+    }
+
+    /** Returns whether the cells that a first load has put off must be made, before its vectors are linked. */
+    public static boolean awaitsCells(Snapshot state) {
+        return isInFirstLoad(state) && RelayoutPlan.hasOutgrownCells(state, 0);
+    }
+
     /** Returns whether a writer's cold rows still lie in a checkpoint of the first format. */
     public static boolean needsMigration(Snapshot state) {
         return state.allocator().writesFiles() && state.generation().region.mappedBytes() > 0;
@@ -63,7 +79,7 @@ public final class Upkeep {
         int toleratedDeleted = live / (state.allocator().writesFiles() ? 6 : 10);
         long deadBytes = state.history().deadBytes();
         return state.occupied() - live > Math.max(RelayoutPlan.LEAST_SPARE, toleratedDeleted)
-                || strays(state) > toleratedStrays(state)
+                || (strays(state) > toleratedStrays(state) && !isInFirstLoad(state))
                 || isShortOfRoom(state)
                 || needsMigration(state)
                 || state.generation().hasMoreToReclaim
