@@ -30,6 +30,7 @@ static void on_any_command(void *filter) {
     int changes_cluster = is(name, "cluster") && !is(argument(filter, 1), "nodes");
     shared.cluster_commands += changes_cluster;
     shared.moves += is(name, "migrate") || is(name, "restore-asking");
+    shared.is_sync_wanted |= is(name, "psync") || is(name, "sync");
     if (is(name, "config") && is(argument(filter, 1), "set")) refuse_crash_log(filter);
     /* See io.winnow.valkey.server.SelectedDatabases. */
     if (changes_cluster || is(name, "copy") || is(name, "move") || is(name, "select") || is(name, "multi") ||

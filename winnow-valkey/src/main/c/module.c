@@ -6,10 +6,6 @@
 /* Clients look for the version of Redis's search module whose commands they send: 2.10.0. */
 enum { VERSION = 21000 };
 
-struct event {
-    uint64_t id, version;
-};
-
 static int (*reply_with_error)(void *ctx, const char *message);
 static void *(*blocked_client_handle)(void *ctx);
 static void *(*hold_string)(void *ctx, void *string);
@@ -25,7 +21,8 @@ static int on_command(void *ctx, void **argv, int argc) {
 }
 
 static int on_key_changed(void *ctx, int type, const char *event, void *key) {
-    java(KEY_CHANGED, ctx, key, type, (intptr_t)event);
+    (void)type;
+    java(KEY_CHANGED, ctx, key, 0, (intptr_t)event);
     return OK;
 }
 
@@ -49,7 +46,13 @@ static void on_disconnect(void *ctx, void *blocked) { java(ABANDONED, ctx, block
 static int on_timeout(void *ctx, void **argv, int argc) {
     (void)argv, (void)argc;
     on_disconnect(ctx, blocked_client_handle(ctx));
+    resume_pipeline(ctx);
     return reply_with_error(ctx, "Search operation cancelled due to timeout");
+}
+
+static void on_unblocked(void *ctx, void *unused) {
+    (void)unused;
+    resume_pipeline(ctx);
 }
 
 /* A setting's value lies in a word that Java reads. A switch is a number too: only the word's low half counts. */
@@ -78,7 +81,8 @@ static int set_text(const char *name, void *value, void **word, void **error) {
 }
 
 struct shared shared = {.callbacks = {on_command, on_key_changed, on_server_event, on_wake, on_info, on_message,
-                                      on_disconnect, on_timeout, get_number, set_number, get_text, set_text}};
+                                      on_disconnect, on_timeout, on_unblocked, get_number, set_number, get_text,
+                                      set_text}};
 
 __attribute__((visibility("default"))) int ValkeyModule_OnLoad(void *ctx, void **argv, int argc) {
     void (*set_module_attribs)(void *ctx, const char *name, int version, int api_version);
@@ -99,5 +103,6 @@ __attribute__((visibility("default"))) int ValkeyModule_OnLoad(void *ctx, void *
         write_log(ctx, "warning", "%s", failure);
         return ERR;
     }
-    return register_saving(ctx) && register_filter(ctx) ? (int)java(LOAD, ctx, argv, argc, 0) : ERR;
+    if (!(register_saving(ctx) && register_filter(ctx) && register_pipelines(ctx))) return ERR;
+    return (int)java(LOAD, ctx, argv, argc, 0);
 }

@@ -7,6 +7,10 @@
 
 enum { OK, ERR };
 
+struct event {
+    uint64_t id, version;
+};
+
 /* Mirrored by io.winnow.valkey.Entry. */
 enum call {
     LOAD,
@@ -26,8 +30,8 @@ enum call {
 struct saved_index {
     /* A ValkeyModuleDict of the keys in the index, if it left some out at its creation; otherwise null. */
     void *members;
-    /* A file that holds a recent copy of the index, and its length, which is 0 if there is none. */
-    int64_t descriptor, length;
+    /* The directory of a recent copy of the index, or null. */
+    const char *copy;
 };
 
 /* Mirrored by io.winnow.valkey.server.Shared. */
@@ -41,7 +45,9 @@ extern struct shared {
     size_t index_count;
     /* Counts of the commands that may have moved keys to or from this node, or changed its slots. */
     uint64_t moves, cluster_commands;
-    void *callbacks[12];
+    /* Whether a replica has asked for an RDB file that has not been begun. Java clears it. */
+    uint64_t is_sync_wanted;
+    void *callbacks[13];
 } shared;
 
 #define FIND(name, pointer) (shared.get_api("ValkeyModule_" name, &(pointer)) == OK)
@@ -51,5 +57,9 @@ intptr_t java(enum call call, const void *a, const void *b, intptr_t c, intptr_t
 /* Each returns whether the server has all that it needs. */
 int register_saving(void *ctx);
 int register_filter(void *ctx);
+int register_pipelines(void *ctx);
+
+/* Takes the context of a client that is about to be unblocked. */
+void resume_pipeline(void *ctx);
 
 #endif

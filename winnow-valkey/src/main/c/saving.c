@@ -2,9 +2,14 @@
  * The module's part of an RDB file. It is mostly written by a forked child, which must never call Java.
  *
  * Encoding 1 is one string, the definitions. Encoding 2 follows it with this for each index, in their order: a 0, or a
- * 1 and the list of its members; then the list of the pieces of its copy. A list has a 1 before each string, and ends
- * with a 0.
+ * 1 and the list of its members; then the list of the files of its copy, each a name and the list of its pieces. A list
+ * has a 1 before each string, and ends with a 0.
+ *
+ * Only a replica is sent the copies. A restart finds them on the disk.
  */
+#include <dirent.h>
+#include <fcntl.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "module.h"
@@ -33,13 +38,23 @@ static void save_members(void *io, void *members) {
     }
 }
 
-/* A copy that cannot be read to its end fails its checksums when it is loaded, and the index is built from the keys. */
-static void save_copy(void *io, const struct saved_index *index) {
+/* A file that cannot be read to its end fails its checksums when it is loaded, and the index is built from the keys. */
+static void save_file(void *io, DIR *directory, const char *name) {
     static char piece[PIECE];
-    ssize_t length;
-    for (int64_t at = 0; at < index->length && (length = pread((int)index->descriptor, piece, PIECE, at)) > 0;
-         at += length) {
-        save_item(io, piece, (size_t)length);
+    save_item(io, name, strlen(name));
+    int file = openat(dirfd(directory), name, O_RDONLY);
+    for (ssize_t length; (length = read(file, piece, PIECE)) > 0;) save_item(io, piece, (size_t)length);
+    save_number(io, 0);
+    if (file >= 0) close(file);
+}
+
+static void save_copy(void *io, const char *path) {
+    DIR *directory = path && shared.is_sync_wanted ? opendir(path) : NULL;
+    if (directory) {
+        for (struct dirent *entry; (entry = readdir(directory));) {
+            if (entry->d_name[0] != '.') save_file(io, directory, entry->d_name);
+        }
+        closedir(directory);
     }
     save_number(io, 0);
 }
@@ -50,7 +65,7 @@ static void save(void *io, int when) {
     if (shared.index_count) save_string(io, shared.definitions, shared.definitions_length);
     for (size_t i = 0; i < shared.index_count; i++) {
         save_members(io, shared.indexes[i].members);
-        save_copy(io, &shared.indexes[i]);
+        save_copy(io, shared.indexes[i].copy);
     }
 }
 

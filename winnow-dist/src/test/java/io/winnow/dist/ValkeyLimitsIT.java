@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +17,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.Pipeline;
 import redis.clients.jedis.exceptions.JedisDataException;
@@ -77,17 +81,29 @@ class ValkeyLimitsIT extends OneValkey {
         assertThat(count("i", "*")).isEqualTo(300);
     }
 
-    @Test
-    void aPipelineOfSearchesThatIsLongerThanOneReadIsAnswered() throws Exception {
-        count("i", "*");
-        String search = Stream.of(
-                        "FT.SEARCH", "i", "*=>[KNN 1 @v $q]", "PARAMS", "4", "q", "abcAabcA", "x", "x".repeat(3000))
+    /** Each command blocks its client, while the rest of one that was half read comes in. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void aPipelineThatIsLongerThanOneReadIsAnswered(int ioThreads) throws Exception {
+        call("CONFIG SET search.max-mutation-queue-size 1 io-threads-always-active yes io-threads", ioThreads);
+        String padding = "x".repeat(3000);
+        assertPipeline(
+                "*1\r\n:0\r\n", "FT.SEARCH", "i", "*=>[KNN 1 @v $q]", "PARAMS", "4", "q", "abcAabcA", "x", padding);
+        assertPipeline("*1\r\n:0\r\n", "FT.AGGREGATE", "i", "*", "PARAMS", "2", "x", padding);
+        assertPipeline("+OK\r\n", "HMSET", "doc:1", "t", padding);
+        assertThat(server.info("search_slowed_writes_count")).isEqualTo(10);
+    }
+
+    private void assertPipeline(String reply, String... words) throws IOException {
+        String bytes = Stream.of(words)
                 .map(word -> "$" + word.length() + "\r\n" + word + "\r\n")
-                .collect(Collectors.joining("", "*9\r\n", ""));
+                .collect(Collectors.joining("", "*" + words.length + "\r\n", ""));
         try (var socket = new Socket(InetAddress.getLoopbackAddress(), server.port)) {
             socket.setSoTimeout(300_000);
-            socket.getOutputStream().write(search.repeat(10).getBytes(UTF_8));
-            assertThat(socket.getInputStream().readNBytes(80)).asString().isEqualTo("*1\r\n:0\r\n".repeat(10));
+            socket.getOutputStream().write(bytes.repeat(10).getBytes(UTF_8));
+            assertThat(socket.getInputStream().readNBytes(10 * reply.length()))
+                    .asString()
+                    .isEqualTo(reply.repeat(10));
         }
     }
 
@@ -99,13 +115,14 @@ class ValkeyLimitsIT extends OneValkey {
         assertThat(server.info("search_mapped_bytes")).isGreaterThan(3000 * 1024);
         Valkey.await(() -> server.info("search_unsaved_documents") <= 300);
         jedis.save();
+        assertThat(Files.size(folder.resolve("primary/dump.rdb"))).isLessThan(3000 * 1100);
         server.kill();
         server.start();
         assertThat(server.call("FT.SEARCH w * LIMIT 0 0")).isEqualTo(List.of(3000L));
         assertThat(server.info("search_indexed_writes_count")).isLessThanOrEqualTo(300);
         assertThat(server.info("search_mapped_bytes")).isGreaterThan(2700 * 1024);
         server.call("FT.DROPINDEX w");
-        Valkey.await(() -> folder.resolve("primary").toFile().list((_, name) -> name.startsWith("temp-")).length == 0);
+        Valkey.await(() -> folder.resolve("primary").toFile().list((_, name) -> name.contains("search")).length == 0);
     }
 
     /** The one reader is given minutes of work, behind which other searches wait. */

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -18,9 +19,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ValkeySavingIT extends OneValkey {
     private static final int KEYS = 5000;
 
+    private static final String WIDE =
+            "FT.CREATE wide PREFIX 1 doc: SCHEMA w VECTOR FLAT 6 DIM 128 TYPE FLOAT32 DISTANCE_METRIC L2";
+
+    /** A test adds to an RDB file. */
     @Override
     Object[] options() {
-        return new Object[] {"--rdbchecksum", "no", "--rdbcompression", "no"};
+        return new Object[] {"--rdbchecksum", "no"};
     }
 
     /** Leaves the saved copy three writes behind the keys. */
@@ -28,11 +33,26 @@ class ValkeySavingIT extends OneValkey {
         putMany(0, KEYS);
         call("FT.CREATE two PREFIX 1 doc: SCHEMA t TEXT v VECTOR HNSW 6 DIM 2 TYPE FLOAT32 DISTANCE_METRIC L2"
                 + " u VECTOR FLAT 6 DIM 2 TYPE FLOAT32 DISTANCE_METRIC L2");
-        assertThat(count("i", "*") + count("two", "*")).isEqualTo(2 * KEYS);
+        call(WIDE);
+        IntStream.range(1, 4).forEach(n -> call("HSET doc:" + n, "w", wide(n)));
+        assertThat(count("i", "*") + count("two", "*") + count("wide", "*")).isEqualTo(3 * KEYS);
         Valkey.await(() -> server.info("search_unsaved_documents") <= KEYS / 5);
         call("DEL doc:0");
         call("HSET doc:1 t changed v", new float[] {9999, 0}, "u", ORIGIN);
         put(-1, "new");
+        call("HSET doc:2 w", wide(9));
+    }
+
+    private static float[] wide(int first) {
+        float[] vector = new float[128];
+        vector[0] = (float) first;
+        return vector;
+    }
+
+    private List<Path> copiedFiles() throws IOException {
+        try (Stream<Path> files = Files.walk(folder.resolve("primary/dump.rdb.search"))) {
+            return files.filter(Files::isRegularFile).toList();
+        }
     }
 
     private static void assertCurrent(Valkey loaded) {
@@ -40,6 +60,8 @@ class ValkeySavingIT extends OneValkey {
         assertThat(loaded.call("FT.SEARCH i * LIMIT 0 0")).isEqualTo(List.of((long) KEYS));
         assertThat(loaded.call("FT.SEARCH two", "changed=>[KNN 3 @u $q]", "NOCONTENT", "PARAMS", 2, "q", ORIGIN))
                 .isEqualTo(List.of(1L, "doc:1"));
+        assertThat(loaded.call("FT.SEARCH wide", "*=>[KNN 5 @w $q]", "NOCONTENT", "PARAMS", 2, "q", wide(0)))
+                .isEqualTo(List.of(3L, "doc:1", "doc:3", "doc:2"));
     }
 
     @Test
@@ -55,17 +77,46 @@ class ValkeySavingIT extends OneValkey {
         assertThat(server.info("search_indexed_writes_count")).isBetween(6L, KEYS / 4L);
     }
 
-    @Test
-    void aDamagedCopyIsBuiltAgainFromTheKeys() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {".checkpoint", ".cold"})
+    void aDamagedCopyIsBuiltAgainFromTheKeys(String suffix) throws Exception {
         fillAndChange();
         server.stop();
-        Path file = folder.resolve("primary/dump.rdb");
-        byte[] bytes = Files.readAllBytes(file);
-        bytes[20_000] ^= 1;
-        Files.write(file, bytes);
+        for (Path file : copiedFiles()) {
+            if (file.toString().endsWith(suffix)) {
+                byte[] bytes = Files.readAllBytes(file);
+                bytes[0] ^= 1;
+                Files.write(file, bytes);
+            }
+        }
         server.start();
         assertCurrent(server);
-        assertThat(server.log()).contains("The saved index i is of no use");
+        assertThat(server.log()).contains("The saved index i is of no use", "The saved index wide is of no use");
+    }
+
+    @Test
+    void aCopyThatIsNewerThanTheKeysOrIsGoneDoesNoHarm() throws Exception {
+        fillAndChange();
+        jedis.save();
+        putMany(-KEYS, 0);
+        assertThat(count("i", "*")).isEqualTo(2 * KEYS - 1);
+        Valkey.await(() -> server.info("search_unsaved_documents") < KEYS);
+        server.kill();
+        server.start();
+        assertCurrent(server);
+        server.kill();
+        Files.move(folder.resolve("primary/dump.rdb.search"), folder.resolve("elsewhere"));
+        server.start();
+        assertCurrent(server);
+    }
+
+    @Test
+    void aServerThatSavesNoKeysLeavesNoCopies() throws Exception {
+        call("CONFIG SET save", "");
+        fillAndChange();
+        assertThat(copiedFiles()).isNotEmpty();
+        server.stop();
+        assertThat(folder.resolve("primary").toFile().list()).containsExactly("log");
     }
 
     @ParameterizedTest

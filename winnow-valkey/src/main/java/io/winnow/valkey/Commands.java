@@ -18,7 +18,6 @@ import io.winnow.valkey.server.Server;
 import io.winnow.valkey.server.Setting;
 import io.winnow.valkey.server.Status;
 import io.winnow.valkey.syntax.Condition;
-import io.winnow.valkey.syntax.Knn;
 import io.winnow.valkey.syntax.Schema;
 import io.winnow.valkey.syntax.SearchRequest;
 import io.winnow.valkey.syntax.Words;
@@ -160,18 +159,7 @@ final class Commands {
         return canWait ? agreed : OK;
     }
 
-    /**
-     * Returns whether a search runs beside the main thread. Vectors make a pipeline long enough to hang some servers, so
-     * there a quick search for neighbours runs at once.
-     */
-    private boolean waitsFor(Client client, Follower index, SearchRequest request) {
-        Knn knn = request.knn;
-        boolean isQuick = knn != null && knn.k() <= FEW_ROWS && !knn.field().isExact() && request.ranges.isEmpty();
-        return client.canWait() && !(isQuick && cluster == null && !index.isBackfilling() && client.mayHangIfBlocked());
-    }
-
-    private CompletableFuture<Found> find(
-            Client client, boolean canWait, Follower index, SearchRequest request, Deadline deadline) {
+    private CompletableFuture<Found> find(Client client, Follower index, SearchRequest request, Deadline deadline) {
         requireOutsideClusterTransaction(client, "A search");
         filteredSearches += request.knn != null && !request.condition.equals(Condition.ALL) ? 1 : 0;
         if (cluster != null && !request.isLocal()) {
@@ -179,16 +167,16 @@ final class Commands {
             return cluster.search(client.db(), request, deadline);
         }
         deadline.limitTo(request.timeoutMillis(), 0);
-        NodeSearch.Role role = canWait ? NodeSearch.Role.CLIENT : NodeSearch.Role.TRANSACTION;
+        NodeSearch.Role role = client.canWait() ? NodeSearch.Role.CLIENT : NodeSearch.Role.TRANSACTION;
         return new NodeSearch(index, request, deadline, role).start();
     }
 
     private CompletableFuture<Object> search(Client client, List<String> arguments, Deadline deadline) {
         Follower index = index(client, arguments, false);
         var request = new SearchRequest(arguments, index.schema());
-        boolean canWait = waitsFor(client, index, request);
+        boolean canWait = client.canWait();
         boolean wantsMaps = client.wantsMaps();
-        return find(client, canWait, index, request, deadline).thenCompose(found -> {
+        return find(client, index, request, deadline).thenCompose(found -> {
             var reply = new SearchReply(request, found);
             return Readers.run(canWait && found.rows().size() > FEW_ROWS, wantsMaps ? reply::asMap : reply::asArray);
         });
@@ -199,7 +187,7 @@ final class Commands {
         var aggregation = new Aggregation(arguments, index.schema());
         boolean canWait = client.canWait();
         boolean wantsMaps = client.wantsMaps();
-        return find(client, canWait, index, aggregation.search, deadline)
+        return find(client, index, aggregation.search, deadline)
                 .thenCompose(found -> Readers.run(canWait, () -> aggregation.reply(found, deadline, wantsMaps)));
     }
 

@@ -78,7 +78,7 @@ final class Entry {
         }
         switch (kind) {
             case COMMAND -> module.onCommand(a, b, (int) c);
-            case KEY_CHANGED -> module.keyspace.onChange(a, b, (int) c, d);
+            case KEY_CHANGED -> module.keyspace.onChange(a, b, d);
             case SEES_COMMAND -> module.keyspace.databases.onCommand(a);
             case ABANDONED -> Client.onAbandoned(b);
             case SERVER_EVENT -> module.onEvent(a, (int) c, (int) d, b);

@@ -1,24 +1,34 @@
 package io.winnow.valkey;
 
 import io.winnow.valkey.index.Catalog;
+import io.winnow.valkey.index.Follower;
 import io.winnow.valkey.server.Client;
 import io.winnow.valkey.server.Key;
+import io.winnow.valkey.server.MainThread;
 import io.winnow.valkey.server.Native;
 import io.winnow.valkey.server.SelectedDatabases;
 import io.winnow.valkey.server.Server;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
 
 /** Takes the server's reports of changed keys, and slows down writers that the indexes cannot keep up with. */
 final class Keyspace {
     /** The events after which a hash can have a field with a time to live, though none had before. */
     private static final Set<String> BRING_FIELD_EXPIRY = Set.of("hexpire", "restore");
 
-    private static final long PAUSE_NANOS = 50_000;
-    private static final long LONGEST_PAUSE_NANOS = 1_000_000;
+    /** The events that come from a client's own write. Others may come in the middle of any command, or of none. */
+    private static final Pattern WRITES = Pattern.compile("h(set|del|incrby.*)|json\\..*");
+
+    /** The longest that a write waits for its reply, so that a stuck index does not stop the server's writers. */
+    private static final int LONGEST_WAIT_MILLIS = 100;
 
     final SelectedDatabases databases = new SelectedDatabases();
     private final Catalog catalog;
+    /** What lets each waiting writer go on, by its id. */
+    private final Map<Long, Runnable> waiting = new LinkedHashMap<>();
+
     private long slowedWrites;
     private boolean watchesWrites;
     private boolean watchesAll;
@@ -45,19 +55,33 @@ final class Keyspace {
         }
     }
 
-    void onChange(long context, long key, int eventClass, long event) {
+    void onChange(long context, long key, long event) {
         var client = Client.ofEvent(context, key);
         int db = client.db();
         databases.restore(context, key);
-        if (BRING_FIELD_EXPIRY.contains(Native.cString(event))) {
+        String name = Native.cString(event);
+        if (BRING_FIELD_EXPIRY.contains(name)) {
             Key.suspectFieldExpiry();
         }
-        long overload = catalog.onKeyChanged(db, Native.string(key));
-        if (overload > 0 && (eventClass & Server.DOCUMENT_WRITES) != 0 && client.canWait() && !client.isReplay()) {
-            // Blocking only the writer would be kinder, but it can hang a pipeline: see Client.mayHangIfBlocked.
+        boolean isBehind = catalog.onKeyChanged(db, Native.string(key));
+        if (isBehind && WRITES.matcher(name).matches() && client.canWait() && !client.isReplay()) {
+            if (waiting.isEmpty()) {
+                releaseWithin(LONGEST_WAIT_MILLIS);
+            }
+            waiting.computeIfAbsent(client.id(), _ -> client.holdReply());
             slowedWrites++;
-            LockSupport.parkNanos(Math.min(overload * PAUSE_NANOS, LONGEST_PAUSE_NANOS));
         }
+    }
+
+    private void releaseWithin(int millis) {
+        MainThread.after(1).execute(() -> {
+            if (millis > 1 && catalog.followers().stream().anyMatch(Follower::isBehind)) {
+                releaseWithin(millis - 1);
+            } else {
+                waiting.values().forEach(Runnable::run);
+                waiting.clear();
+            }
+        });
     }
 
     long slowedWrites() {

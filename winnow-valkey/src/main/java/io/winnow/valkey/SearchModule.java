@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.winnow.valkey.cluster.Cluster;
 import io.winnow.valkey.index.Catalog;
+import io.winnow.valkey.index.CopyFolder;
 import io.winnow.valkey.index.Saved;
 import io.winnow.valkey.index.ServerInfo;
 import io.winnow.valkey.index.WarmUp;
@@ -13,6 +14,7 @@ import io.winnow.valkey.server.MainThread;
 import io.winnow.valkey.server.Native;
 import io.winnow.valkey.server.Server;
 import io.winnow.valkey.server.Setting;
+import io.winnow.valkey.server.Shared;
 import io.winnow.valkey.server.Workspace;
 import java.util.List;
 import java.util.Map;
@@ -117,7 +119,10 @@ final class SearchModule {
     /** Each event's data starts with a version, and then has the database or databases as ints. */
     void onEvent(long context, int event, int subevent, long data) {
         switch (event) {
-            case SHUTDOWN -> Workspace.clear();
+            case SHUTDOWN -> {
+                CopyFolder.onShutdown();
+                Workspace.clear();
+            }
             case TICK -> tick(context);
             case SWAP -> catalog.onSwap(Native.integer(data + 8), Native.integer(data + 12));
             case FLUSH -> {
@@ -152,6 +157,7 @@ final class SearchModule {
         }
         propagate(context);
         if (!Server.is(Server.IN_SCRIPT)) {
+            Shared.checkReplicas();
             keyspace.databases.tick();
             catalog.tick();
         }

@@ -1,12 +1,12 @@
 package io.winnow.bench.server;
 
-import java.io.BufferedOutputStream;
 import io.winnow.bench.data.Dataset;
 import io.winnow.bench.data.Partition;
 import io.winnow.bench.data.Programs;
 import io.winnow.bench.data.Workload;
 import io.winnow.bench.measure.Searcher;
 import io.winnow.bench.subject.FilterForm;
+import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -128,7 +128,8 @@ public final class Pgvector implements PeerStore {
     /** Each value of a binary COPY follows its length. A halfvec is its dimension, a zero, and the halves. */
     private static void copy(Connection connection, Dataset data, List<Partition> tagged)
             throws SQLException, IOException {
-        try (var out = new DataOutputStream(new BufferedOutputStream(new PGCopyOutputStream(connection.unwrap(PGConnection.class), "COPY items FROM STDIN (FORMAT BINARY)")))) {
+        try (var out = new DataOutputStream(new BufferedOutputStream(new PGCopyOutputStream(
+                connection.unwrap(PGConnection.class), "COPY items FROM STDIN (FORMAT BINARY)")))) {
             out.writeBytes("PGCOPY\n\377\r\n\0");
             out.writeLong(0);
             for (int id = 0; id < data.size(); id++) {

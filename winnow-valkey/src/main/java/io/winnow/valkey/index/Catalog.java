@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +21,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +50,9 @@ public final class Catalog {
 
     /** Counts the changes that replicas and the append-only file cannot work out for themselves. */
     private long revision;
+
+    /** Whether there may be copies on the disk that no index needs. */
+    private boolean hasOldCopies = true;
 
     public Catalog(boolean isCluster) {
         this.isCluster = isCluster;
@@ -110,12 +115,27 @@ public final class Catalog {
         boolean skips = schema != null && schema.skipsInitialScan() && isNew;
         Follower old = schema == null
                 ? followers.remove(name)
-                : followers.put(name, new Follower(schema, name.db, skips ? new KeySet() : null, !skips, null));
+                : followers.put(
+                        name,
+                        new Follower(
+                                schema,
+                                name.db,
+                                copyName(definition.version, definition.words),
+                                skips ? new KeySet() : null,
+                                !skips,
+                                null));
         if (old != null) {
             old.close();
             Optional.ofNullable(old.members()).ifPresent(KeySet::close);
         }
         definitions.compute(name, (_, _) -> schema != null || isCluster ? definition : null);
+    }
+
+    /** Returns what the copies of a definition's index are called, on every server that has it. */
+    static String copyName(long version, List<String> words) {
+        Digest digest = new Digest().add(String.valueOf(version));
+        words.forEach(digest::add);
+        return HexFormat.of().toHexDigits(digest.value());
     }
 
     /** Returns what is saved, replicated and gossiped: for each definition its database, name, version and words. */
@@ -128,6 +148,7 @@ public final class Catalog {
     }
 
     private void publish() {
+        hasOldCopies = true;
         encoded = Wire.encode(definitions.entrySet().stream()
                 .map(entry -> List.of(
                         entry.getKey().db, entry.getKey().index, entry.getValue().version, entry.getValue().words))
@@ -174,16 +195,16 @@ public final class Catalog {
                 .forEach(name -> set(name, new Definition(0, List.of()), true));
     }
 
-    /** Marks a key in the indexes that cover it. Returns the worst {@linkplain Follower#overload overload} among them. */
-    public long onKeyChanged(int db, String key) {
-        long overload = 0;
+    /** Marks a key in the indexes that cover it. Returns whether any of them {@linkplain Follower#isBehind is behind}. */
+    public boolean onKeyChanged(int db, String key) {
+        boolean isBehind = false;
         for (Follower follower : followers.values()) {
             if (follower.db() == db && follower.schema.covers(key)) {
                 follower.mark(key);
-                overload = Math.max(overload, follower.overload());
+                isBehind |= follower.isBehind();
             }
         }
-        return overload;
+        return isBehind;
     }
 
     /** Runs about ten times a second. */
@@ -194,6 +215,12 @@ public final class Catalog {
         }
         if (hasNewCopy) {
             publish();
+        }
+        if (hasOldCopies && !Server.is(Server.LOADING | Server.HAS_CHILD)) {
+            hasOldCopies = false;
+            CopyFolder.keepOnly(followers.values().stream()
+                    .flatMap(follower -> Stream.ofNullable(follower.copies.current()))
+                    .collect(Collectors.toSet()));
         }
         memory.set(followers.values().stream().mapToLong(Follower::bytes).sum());
     }
@@ -235,16 +262,25 @@ public final class Catalog {
             } else {
                 old.close();
                 Optional.ofNullable(old.members()).ifPresent(KeySet::close);
-                followers.put(name, new Follower(old.schema, name.db, part.members, true, part.copy));
+                followers.put(name, new Follower(old.schema, name.db, old.copies.name, part.members, true, part.copy));
             }
         }
         publish();
     }
 
-    /** Makes every index read all its keys, unless it is yet to. A load raises no event for most of them. */
+    /**
+     * Makes every index read all its keys, unless it is yet to. A load raises no event for most of them. An index that
+     * an append-only file defined gets its copy only now.
+     */
     public void onLoadingEnded() {
         Key.suspectFieldExpiry();
-        restart(follower -> !follower.isAboutToScan());
+        followers.replaceAll((_, follower) -> {
+            boolean isReady = follower.isAboutToScan();
+            SavedCopy copy =
+                    isReady && follower.hasSavedCopy() ? null : SavedCopy.find(follower.copies.name, follower.schema);
+            return isReady && copy == null ? follower : restarted(follower, copy);
+        });
+        publish();
     }
 
     /** Builds every index again from the keys. */
@@ -257,13 +293,12 @@ public final class Catalog {
     }
 
     private void restart(Predicate<Follower> which) {
-        followers.replaceAll((name, follower) -> {
-            if (!which.test(follower)) {
-                return follower;
-            }
-            follower.close();
-            return new Follower(follower.schema, name.db, follower.members(), true, null);
-        });
+        followers.replaceAll((_, follower) -> which.test(follower) ? restarted(follower, null) : follower);
         publish();
+    }
+
+    private static Follower restarted(Follower old, @Nullable SavedCopy copy) {
+        old.close();
+        return new Follower(old.schema, old.db(), old.copies.name, old.members(), true, copy);
     }
 }

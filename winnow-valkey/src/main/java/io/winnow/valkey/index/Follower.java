@@ -39,6 +39,7 @@ public final class Follower {
     final Mirror mirror;
     final Changes changes = new Changes();
     final Copies copies;
+    final Linking linking;
     private final Writer writer;
     private final List<String> identifiers;
     private final SequencedSet<String> marked = new LinkedHashSet<>();
@@ -52,6 +53,9 @@ public final class Follower {
     private @Nullable ScanCursor backfill;
     private long scanned;
 
+    /** Until the scan has ended, the saved index that it is compared with. It waits for that to be opened. */
+    private @Nullable SavedCopy saved;
+
     /** How many keys have been marked, and how many of those read. A key that is still marked counts once. */
     private long marks;
 
@@ -61,14 +65,25 @@ public final class Follower {
     private boolean isClosed;
 
     /** Starts from an empty mirror, or from a saved one that the scan brings up to date. It does not own the members. */
-    Follower(Schema schema, int db, @Nullable KeySet members, boolean scans, @Nullable SavedCopy saved) {
+    Follower(
+            Schema schema,
+            int db,
+            String copyName,
+            @Nullable KeySet members,
+            boolean scans,
+            @Nullable SavedCopy saved) {
         this.schema = schema;
         this.db = db;
         this.members = members;
         this.identifiers = schema.fields().stream().map(Field::identifier).toList();
         this.mirror = new Mirror(schema);
-        this.copies = new Copies(mirror, saved == null ? null : saved.spool());
+        this.copies = new Copies(copyName, mirror, saved == null ? null : saved.directory());
+        this.linking = new Linking(mirror);
+        this.saved = saved;
         this.writer = new Writer(mirror, saved, () -> MainThread.EXECUTOR.execute(this::onProgress));
+        if (saved != null) {
+            var _ = saved.opened().thenRunAsync(this::resume, MainThread.EXECUTOR);
+        }
         if (scans) {
             backfill = new ScanCursor();
             schedule(MainThread.EXECUTOR);
@@ -129,19 +144,30 @@ public final class Follower {
     /** Reads keys for one slice. Returns whether there are more that could be read at once. */
     private boolean pump() {
         long room = MOST_BACKLOG - writer.backlog();
-        boolean scans = backfill != null && !isPaused();
+        boolean scans = backfill != null
+                && !isPaused()
+                && (saved == null || saved.opened().isDone());
         if ((!scans && marked.isEmpty()) || room <= 0 || hasFailed()) {
             return false;
         }
         List<Update> updates = new ArrayList<>();
         long bytes = 0;
+        int counted = 0;
         try {
             boolean isStrict = Setting.followsRedis();
             long end = System.nanoTime() + MainThread.SLICE_NANOS;
             while (bytes < room && System.nanoTime() - end < 0 && (!marked.isEmpty() || (scans && backfill != null))) {
-                for (String key : nextKeys(scans)) {
-                    updates.add(read(key, isStrict));
-                    bytes += updates.getLast().bytes();
+                // Marked keys come first, so that new keys are listed in the order of their writes. But they do not
+                // starve a scan.
+                if (scans && (marked.isEmpty() || (reads + 1) % MARKS_PER_SCAN_STEP == 0)) {
+                    scanSome(isStrict, updates);
+                }
+                if (!marked.isEmpty()) {
+                    reads++;
+                    updates.add(read(marked.removeFirst(), isStrict));
+                }
+                for (; counted < updates.size(); counted++) {
+                    bytes += updates.get(counted).bytes();
                 }
             }
         } catch (RuntimeException | Error failure) {
@@ -152,21 +178,23 @@ public final class Follower {
         return backfill != null || !marked.isEmpty();
     }
 
-    /** Marked keys come first, so that new keys are listed in the order of their writes. But they do not starve a scan. */
-    private List<String> nextKeys(boolean scans) {
+    /** Reads the next few keys of the backfill, and leaves out those that a saved index has as they are. */
+    private void scanSome(boolean isStrict, List<Update> updates) {
         List<String> keys = new ArrayList<>();
-        if (scans && backfill != null && (marked.isEmpty() || (reads + 1) % MARKS_PER_SCAN_STEP == 0)) {
-            if (!backfill.step(db, keys::add)) {
-                endScan();
+        boolean hasMore = backfill != null && backfill.step(db, keys::add);
+        scanned += keys.size();
+        SavedDigests digests = saved == null
+                ? null
+                : saved.opened().join().map(SavedCopy.Opened::digests).orElse(null);
+        for (String key : keys) {
+            Update update = includes(key) ? read(key, isStrict) : null;
+            if (update != null && update.values() != null && (digests == null || !digests.strike(update.digest()))) {
+                updates.add(update);
             }
-            scanned += keys.size();
-            keys.removeIf(key -> !includes(key));
         }
-        if (!marked.isEmpty()) {
-            reads++;
-            keys.add(marked.removeFirst());
+        if (!hasMore) {
+            endScan();
         }
-        return keys;
     }
 
     private Update read(String key, boolean isStrict) {
@@ -180,6 +208,10 @@ public final class Follower {
         return update;
     }
 
+    boolean hasSavedCopy() {
+        return saved != null;
+    }
+
     boolean isAboutToScan() {
         return backfill != null && scanned == 0 && reads == 0;
     }
@@ -189,6 +221,7 @@ public final class Follower {
             backfill.close();
         }
         backfill = null;
+        saved = null;
     }
 
     private void onProgress() {
@@ -210,7 +243,11 @@ public final class Follower {
         waiters.removeIf(waiter -> waiter.deadline.hasPassed() && late.add(waiter));
         late.forEach(waiter -> waiter.ready.completeExceptionally(new CommandError(CommandError.TIMEOUT)));
         resume();
-        return !isClosed && !isBackfilling() && copies.tick();
+        if (isClosed || isBackfilling()) {
+            return false;
+        }
+        linking.tick(writer.busyNanos());
+        return copies.tick();
     }
 
     private void settle(CompletableFuture<Boolean> ready) {
@@ -235,10 +272,10 @@ public final class Follower {
         return ready;
     }
 
-    /** Returns how many times as many writes wait as should. */
-    long overload() {
+    /** Returns whether more writes wait than should. */
+    public boolean isBehind() {
         long waiting = isBackfilling() ? marked.size() : waitingKeys();
-        return hasFailed() ? 0 : waiting / Setting.MAX_MUTATION_QUEUE_SIZE.get();
+        return waiting >= Setting.MAX_MUTATION_QUEUE_SIZE.get() && !hasFailed();
     }
 
     /** Marks the keys that have expired by now. */

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -36,10 +37,13 @@ record Home(VectorIndex index, @Nullable Path directory) implements AutoCloseabl
     /** The first vector field is the index's main one. */
     private static IndexBuilder builder(Schema schema, UnaryOperator<IndexSettings> adjusted) {
         List<VectorField> fields = schema.all(VectorField.class);
+        // With an executor of ours, not even a small index does its upkeep inside a write.
         return VectorIndex.builder(
-                fields.isEmpty()
-                        ? plain(1, Metric.EUCLIDEAN)
-                        : adjusted.apply(fields.getFirst().settings()));
+                        fields.isEmpty()
+                                ? plain(1, Metric.EUCLIDEAN)
+                                : adjusted.apply(fields.getFirst().settings()))
+                .deferLinking()
+                .upkeep(Writer.THREADS);
     }
 
     private static VectorIndex create(
@@ -94,6 +98,21 @@ record Home(VectorIndex index, @Nullable Path directory) implements AutoCloseabl
         var home = new Home(builder.load(directory), null);
         Workspace.remove(directory);
         return home;
+    }
+
+    /** Returns a new directory of the workspace that holds the index as it is now. */
+    Path copy() throws IOException {
+        Path copy = Workspace.create();
+        try {
+            index.save(Objects.requireNonNullElse(directory, copy));
+            if (directory != null) {
+                CopyFolder.share(directory, copy);
+            }
+            return copy;
+        } catch (IOException | RuntimeException | Error failure) {
+            Workspace.remove(copy);
+            throw failure;
+        }
     }
 
     @Override

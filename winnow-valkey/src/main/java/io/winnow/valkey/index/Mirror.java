@@ -7,8 +7,12 @@ import io.winnow.Limits;
 import io.winnow.Stats;
 import io.winnow.VectorIndex;
 import io.winnow.valkey.syntax.Schema;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -37,8 +41,13 @@ final class Mirror implements AutoCloseable {
     private volatile Home home;
     private Batch batch;
 
-    /** While a saved index is being compared with the keyspace, the keys that were there. */
-    private @Nullable Set<String> confirmed;
+    private volatile boolean isClosed;
+
+    /** While a saved index is being compared with the keyspace, its digests. */
+    private @Nullable SavedDigests saved;
+
+    /** The keys that were applied meanwhile. */
+    private final Set<String> confirmed = new HashSet<>();
 
     /** Starts with an index that is only good for a few keys. */
     Mirror(Schema schema) {
@@ -48,20 +57,20 @@ final class Mirror implements AutoCloseable {
         this.batch = first.index().batch();
     }
 
-    /** Takes its real index, before any update. If that has keys, every key must be applied before {@link #endScan}. */
-    void moveIn(@Nullable SavedCopy saved) {
-        home = saved == null ? Home.empty(schema) : saved.home().join().orElseGet(() -> Home.empty(schema));
+    /** Takes its real index, before any update. A saved one has every key struck out or applied before {@link #endScan}. */
+    void moveIn(Optional<SavedCopy.Opened> opened) {
+        home = opened.map(SavedCopy.Opened::home).orElseGet(() -> Home.empty(schema));
+        saved = opened.map(SavedCopy.Opened::digests).orElse(null);
         batch.close();
         batch = index().batch();
-        confirmed = index().size() == 0 ? null : new HashSet<>();
     }
 
     /** Deletes the keys that only the saved index had. */
     void endScan() {
-        Set<String> keys = confirmed;
-        confirmed = null;
-        if (keys != null && index().size() != keys.size()) {
-            writes.addAndGet(index().delete(Filter.not(Filter.keys(keys))));
+        if (saved != null) {
+            writes.addAndGet(index().delete(saved.rest().and(Filter.not(Filter.keys(confirmed)))));
+            saved = null;
+            confirmed.clear();
         }
     }
 
@@ -72,11 +81,11 @@ final class Mirror implements AutoCloseable {
             failures.incrementAndGet();
             return;
         }
-        Parsed parsed = update.values() == null ? null : new Parsed(key, update.values(), schema);
+        Parsed parsed = update.values() == null ? null : new Parsed(update, update.values(), schema);
         failures.addAndGet(parsed == null ? 0 : parsed.failures());
         Document document = parsed != null && parsed.isIndexed(update.isStrict()) ? parsed.toDocument() : null;
-        if (confirmed != null) {
-            var _ = document != null ? confirmed.add(key) : confirmed.remove(key);
+        if (saved != null) {
+            confirmed.add(key);
         }
         Document old =
                 uncommitted.add(key) && document != null ? index().get(key).orElse(null) : null;
@@ -102,6 +111,19 @@ final class Mirror implements AutoCloseable {
         return home.index();
     }
 
+    /** Returns a new directory of the workspace that holds the index. */
+    Path copy() {
+        try {
+            return home.copy();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    boolean isClosed() {
+        return isClosed;
+    }
+
     /** Returns how many values were empty or invalid. */
     long failures() {
         return failures.get();
@@ -121,6 +143,7 @@ final class Mirror implements AutoCloseable {
 
     @Override
     public void close() {
+        isClosed = true;
         batch.close();
         first.close();
         home.close();

@@ -77,6 +77,7 @@ public final class NodeSearch {
     }
 
     private CompletableFuture<Found> neighbours(Knn knn) {
+        index.linking.onVectorSearch();
         int asked = knn.k() + spare;
         // When the neighbours are sorted by something else, any of them can be on the page.
         int shown = request.sortName() == null ? request.end() : knn.k();

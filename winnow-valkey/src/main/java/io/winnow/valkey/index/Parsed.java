@@ -1,7 +1,5 @@
 package io.winnow.valkey.index;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import io.winnow.Attributes;
 import io.winnow.Document;
 import io.winnow.Limits;
@@ -15,8 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import java.util.zip.CRC32;
-import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** A key's values in the library's terms. */
@@ -29,16 +25,15 @@ final class Parsed {
     private final List<String> absent = new ArrayList<>();
     private final List<String> directionless = new ArrayList<>();
 
-    /** Two checksums with different polynomials make one of 64 bits, at the speed of memory. */
-    private final CRC32 high = new CRC32();
-
-    private final CRC32C low = new CRC32C();
+    private final Digest content = new Digest();
+    private final long digest;
     private final Attributes attributes;
     private int failures;
     private boolean isInvalid;
 
-    Parsed(String key, List<@Nullable String> read, Schema schema) {
-        this.key = key;
+    Parsed(Update update, List<@Nullable String> read, Schema schema) {
+        this.key = update.key();
+        this.digest = update.digest();
         this.schema = schema;
         for (int i = 0; i < read.size(); i++) {
             String value = read.get(i);
@@ -57,8 +52,7 @@ final class Parsed {
             values.compute(field.alias(), (_, _) -> value);
             return;
         }
-        checksum(raw == null ? "-" : raw.length() + ":");
-        checksum(raw == null ? "" : raw);
+        content.add(raw);
         switch (value) {
             case null -> absent.add(field.alias());
             case float[] vector when ((VectorField) field).isDirectionless(vector) -> directionless.add(field.alias());
@@ -79,16 +73,12 @@ final class Parsed {
         }
     }
 
-    private void checksum(String text) {
-        byte[] bytes = text.getBytes(ISO_8859_1);
-        high.update(bytes);
-        low.update(bytes);
-    }
-
     private Attributes toAttributes() {
         Map<String, Object> marks = new HashMap<>();
         marks.compute(Schema.ABSENT, (_, _) -> absent.isEmpty() ? null : absent);
         marks.compute(Schema.DIRECTIONLESS, (_, _) -> directionless.isEmpty() ? null : directionless);
+        // A key with an invalid value is read again at each load, which counts it and may be stricter.
+        marks.put(Schema.DIGEST, failures == 0 ? digest : ~digest);
         values.putAll(marks);
         try {
             return Attributes.from(values);
@@ -113,9 +103,8 @@ final class Parsed {
     Document toDocument() {
         Document document = Document.of(key)
                 .withAttributes(attributes)
-                .withPayload(ByteBuffer.allocate(Long.BYTES)
-                        .putLong(high.getValue() << Integer.SIZE | low.getValue())
-                        .array());
+                .withPayload(
+                        ByteBuffer.allocate(Long.BYTES).putLong(content.value()).array());
         for (var vector : vectors.entrySet()) {
             document = schema.isMainVector(vector.getKey())
                     ? document.withVector(vector.getValue())

@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.winnow.valkey.server.KeySet;
 import io.winnow.valkey.server.RdbInput;
-import io.winnow.valkey.server.Server;
 import io.winnow.valkey.server.Setting;
-import io.winnow.valkey.server.Spool;
 import io.winnow.valkey.server.Wire;
+import io.winnow.valkey.server.Workspace;
 import io.winnow.valkey.syntax.Schema;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -32,11 +32,12 @@ public record Saved(byte[] definitions, List<Index> indexes) {
         final @Nullable KeySet members;
         final @Nullable SavedCopy copy;
 
-        private Index(int db, Schema schema, RdbInput in) {
+        private Index(int db, Schema schema, String copyName, RdbInput in) {
             this.db = db;
             this.schema = schema;
             this.members = in.number() == 0 ? null : readMembers(in);
-            this.copy = readCopy(in, schema);
+            receiveCopy(in, schema, copyName);
+            this.copy = SavedCopy.find(copyName, schema);
         }
 
         public void close() {
@@ -53,7 +54,11 @@ public record Saved(byte[] definitions, List<Index> indexes) {
             for (Wire.Tuple entry : Wire.decode(definitions).tuples()) {
                 List<String> words = entry.tuple(3).as(String.class);
                 if (encoding > 1 && !words.isEmpty()) {
-                    indexes.add(new Index(Math.toIntExact(entry.number(0)), Schema.parse(words), in));
+                    indexes.add(new Index(
+                            Math.toIntExact(entry.number(0)),
+                            Schema.parse(words),
+                            Catalog.copyName(entry.number(2), words),
+                            in));
                 }
             }
             return new Saved(definitions, indexes);
@@ -71,27 +76,47 @@ public record Saved(byte[] definitions, List<Index> indexes) {
         return members;
     }
 
-    /** A copy that cannot be put on the disk is passed over, and does not stop the load. */
-    private static @Nullable SavedCopy readCopy(RdbInput in, Schema schema) {
-        byte[] first = in.item();
-        boolean[] hasEnded = {first == null};
-        try {
-            if (first != null && !Setting.SKIP_RDB_LOAD.isOn()) {
-                return SavedCopy.read(Spool.of(out -> hasEnded[0] = transfer(first, in, out)), schema);
+    /** Puts the copy that a primary has sent on the disk. One that cannot be is passed over, and does not stop the load. */
+    private static void receiveCopy(RdbInput in, Schema schema, String copyName) {
+        Path directory = null;
+        boolean isPassedOver = Setting.SKIP_RDB_LOAD.isOn();
+        for (byte[] name; (name = in.item()) != null; ) {
+            byte[] piece = in.item();
+            try {
+                if (!isPassedOver) {
+                    directory = directory == null ? Workspace.create() : directory;
+                    try (OutputStream out = Files.newOutputStream(fileIn(directory, name))) {
+                        for (; piece != null; piece = in.item()) {
+                            out.write(piece);
+                        }
+                    }
+                }
+            } catch (IOException failure) {
+                SavedCopy.warn(schema, failure);
+                isPassedOver = true;
             }
-        } catch (IOException | UncheckedIOException failure) {
-            Server.warn("The saved index " + schema.name() + " is passed over, and built from the keys: " + failure);
+            while (piece != null) {
+                piece = in.item();
+            }
         }
-        while (!hasEnded[0]) {
-            hasEnded[0] = in.item() == null;
+        if (directory != null) {
+            try {
+                if (!isPassedOver) {
+                    CopyFolder.take(directory, copyName);
+                    return;
+                }
+            } catch (IOException failure) {
+                SavedCopy.warn(schema, failure);
+            }
+            Workspace.remove(directory);
         }
-        return null;
     }
 
-    private static boolean transfer(byte[] first, RdbInput in, OutputStream out) throws IOException {
-        for (byte[] piece = first; piece != null; piece = in.item()) {
-            out.write(piece);
+    private static Path fileIn(Path directory, byte[] name) throws IOException {
+        String text = new String(name, ISO_8859_1);
+        if (!text.matches("\\w[\\w.-]*")) {
+            throw new IOException("it holds a file with a strange name");
         }
-        return true;
+        return directory.resolve(text);
     }
 }

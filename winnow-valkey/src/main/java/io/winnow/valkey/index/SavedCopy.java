@@ -1,105 +1,62 @@
 package io.winnow.valkey.index;
 
-import io.winnow.VectorIndex;
-import io.winnow.valkey.server.CommandError;
 import io.winnow.valkey.server.Server;
-import io.winnow.valkey.server.Spool;
+import io.winnow.valkey.server.Setting;
 import io.winnow.valkey.server.Workspace;
 import io.winnow.valkey.syntax.Schema;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * An index in an RDB file: the files of the library's directory, each as a true byte, its name, its length and its
- * bytes, and then a false byte.
+ * A copy of an index that a load has found in the {@link CopyFolder}.
  *
- * @param home opened in the background while the server loads the keys; empty if it could not be
+ * @param opened comes in the background, while the server loads the keys; empty if the copy is of no use
  */
-record SavedCopy(Spool spool, CompletableFuture<Optional<Home>> home) {
-    private static final int BUFFER = 1 << 18;
+record SavedCopy(Path directory, CompletableFuture<Optional<Opened>> opened) {
+    /** An index to go on with, which leaves the copy as it is. */
+    record Opened(Home home, SavedDigests digests) {}
 
-    static Spool write(VectorIndex index) {
+    /** Starts to open the latest copy of a definition, or returns null if there is none. */
+    static @Nullable SavedCopy find(String name, Schema schema) {
         try {
+            Path copy =
+                    Setting.SKIP_RDB_LOAD.isOn() ? null : CopyFolder.find(name).orElse(null);
+            if (copy == null) {
+                return null;
+            }
             Path directory = Workspace.create();
-            try {
-                index.save(directory);
-                return Spool.of(out -> pack(directory, new DataOutputStream(out)));
-            } finally {
-                Workspace.remove(directory);
-            }
+            return new SavedCopy(
+                    copy, CompletableFuture.supplyAsync(() -> open(copy, directory, schema), Writer.THREADS));
         } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
+            warn(schema, failure);
+            return null;
         }
     }
 
-    private static void pack(Path directory, DataOutputStream out) throws IOException {
-        try (Stream<Path> files = Files.list(directory)) {
-            for (Path file : files.sorted().toList()) {
-                out.writeBoolean(true);
-                out.writeUTF(file.getFileName().toString());
-                out.writeLong(Files.size(file));
-                try (InputStream in = Files.newInputStream(file)) {
-                    copy(in, Files.size(file), out);
-                }
-                Files.delete(file);
-            }
-        }
-        out.writeBoolean(false);
-    }
-
-    private static void unpack(DataInputStream in, Path directory) throws IOException {
-        while (in.readBoolean()) {
-            String name = in.readUTF();
-            CommandError.require(name.matches("\\w[\\w.-]*"), "it holds a file with a strange name");
-            try (OutputStream out = Files.newOutputStream(directory.resolve(name))) {
-                copy(in, in.readLong(), out);
-            }
-        }
-        CommandError.require(VectorIndex.existsIn(directory), "it holds no index");
-    }
-
-    private static void copy(InputStream in, long length, OutputStream out) throws IOException {
-        byte[] buffer = new byte[BUFFER];
-        for (long left = length; left > 0; ) {
-            int count = in.read(buffer, 0, (int) Math.min(BUFFER, left));
-            CommandError.require(count > 0, "it ends early");
-            out.write(buffer, 0, count);
-            left -= count;
-        }
-    }
-
-    static SavedCopy read(Spool spool, Schema schema) throws IOException {
-        var in = new DataInputStream(spool.open());
-        Path directory = Workspace.create();
-        return new SavedCopy(spool, CompletableFuture.supplyAsync(() -> open(in, directory, schema), Writer.THREADS));
-    }
-
-    private static Optional<Home> open(DataInputStream in, Path directory, Schema schema) {
+    private static Optional<Opened> open(Path copy, Path directory, Schema schema) {
         Home home = null;
-        try (in) {
-            unpack(in, directory);
+        try {
+            CopyFolder.share(copy, directory);
             home = Home.open(schema, directory);
             home.index().check();
+            var opened = new Opened(home, new SavedDigests(home.index()));
             Server.notice("Loaded the saved index " + schema.name());
-            return Optional.of(home);
+            return Optional.of(opened);
         } catch (IOException | RuntimeException | OutOfMemoryError failure) {
-            Server.warn("The saved index " + schema.name() + " is of no use, and is built from the keys: " + failure);
+            warn(schema, failure);
             Optional.ofNullable(home).ifPresentOrElse(Home::close, () -> Workspace.remove(directory));
             return Optional.empty();
         }
     }
 
+    static void warn(Schema schema, Throwable failure) {
+        Server.warn("The saved index " + schema.name() + " is of no use, and is built from the keys: " + failure);
+    }
+
     void close() {
-        spool.close();
-        var _ = home.thenAcceptAsync(opened -> opened.ifPresent(Home::close), Writer.THREADS);
+        var _ = opened.thenAcceptAsync(found -> found.map(Opened::home).ifPresent(Home::close), Writer.THREADS);
     }
 }

@@ -4,6 +4,7 @@ import io.winnow.valkey.server.Key;
 import io.winnow.valkey.syntax.Schema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,13 @@ record Update(String key, @Nullable List<@Nullable String> values, long expiresA
             return new Update(name, values, key.expiresAt(), isStrict);
         });
         return update == null ? new Update(name, null, Key.NEVER, isStrict) : update;
+    }
+
+    /** Returns a checksum of the key's name and values. */
+    long digest() {
+        Digest digest = new Digest().add(key);
+        Objects.requireNonNull(values).forEach(digest::add);
+        return digest.value();
     }
 
     long bytes() {

@@ -3,6 +3,7 @@ package io.winnow.valkey.index;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ final class Writer {
     /** A backfill commits in large steps, which cluster better, and in which its memory still shows in time. */
     private static final int BACKFILL_STEP = 20_000;
 
-    /** The library builds the graph for a larger write before it returns, and searches would wait for that. */
+    /** A write of 1,024 or more may count as a bulk load, whose upkeep the library does before it returns. */
     private static final int LIVE_STEP = 1000;
 
     static final Executor THREADS = Executors.newCachedThreadPool(
@@ -33,6 +34,8 @@ final class Writer {
     private long backlog;
     private long applied = -1;
     private boolean isRunning;
+    private long startedAt;
+    private long busyNanos;
     private boolean isClosed;
     private @Nullable Throwable failure;
 
@@ -60,12 +63,18 @@ final class Writer {
         if (!isRunning) {
             THREADS.execute(this::run);
             isRunning = true;
+            startedAt = System.nanoTime();
         }
     }
 
     /** Returns the bytes of updates that wait. */
     synchronized long backlog() {
         return backlog;
+    }
+
+    /** Returns how long it has worked in all. */
+    synchronized long busyNanos() {
+        return busyNanos + (isRunning ? System.nanoTime() - startedAt : 0);
     }
 
     /** Returns the position that searches see, which is -1 until the backfill is committed. */
@@ -89,7 +98,7 @@ final class Writer {
         try {
             if (!hasMovedIn) {
                 hasMovedIn = true;
-                mirror.moveIn(saved);
+                mirror.moveIn(saved == null ? Optional.empty() : saved.opened().join());
             }
         } catch (RuntimeException | Error thrown) {
             fail(thrown);
@@ -101,6 +110,7 @@ final class Writer {
                     break;
                 }
                 if (failure != null || chunks.isEmpty()) {
+                    busyNanos = busyNanos();
                     isRunning = false;
                     return;
                 }

@@ -69,7 +69,7 @@ public record Client(long context, long argv, int argc, long anyString) {
 
     /** Returns the name that the client's library gave with CLIENT SETINFO, or an empty one. */
     public String library() {
-        Matcher name = LIBRARY.matcher(description());
+        Matcher name = LIBRARY.matcher(Server.ask("CLIENT", "LIST", "ID", String.valueOf(id())));
         return name.find() ? name.group(1) : "";
     }
 
@@ -91,18 +91,6 @@ public record Client(long context, long argv, int argc, long anyString) {
     }
 
     /**
-     * Returns whether a part of a pipeline may be waiting. Until 9.2, Valkey can fail to run the rest if the client
-     * is blocked meanwhile, as it does after BLPOP.
-     */
-    public boolean mayHangIfBlocked() {
-        return Server.isOlderThan92() && !description().contains(" qbuf=0 ");
-    }
-
-    private String description() {
-        return Server.ask("CLIENT", "LIST", "ID", String.valueOf(id()));
-    }
-
-    /**
      * Replies once the answer is there. It must complete on the main thread, and at once unless the client can wait.
      * If the client leaves or its time runs out first, the deadline passes.
      */
@@ -111,7 +99,12 @@ public record Client(long context, long argv, int argc, long anyString) {
             var _ = answer.whenComplete(new Replies(context)::send);
             return;
         }
-        long blocked = Api.BlockClient.call(context, 0, Shared.Callback.TIMEOUT.address(), 0, deadline.serverMillis());
+        long blocked = Api.BlockClient.call(
+                context,
+                0,
+                Shared.Callback.TIMEOUT.address(),
+                Shared.Callback.UNBLOCKED.address(),
+                deadline.serverMillis());
         Api.SetDisconnectCallback.call(blocked, Shared.Callback.DISCONNECT.address());
         WAITING.put(blocked, deadline);
         var _ = answer.whenComplete((value, failure) -> {
@@ -127,11 +120,22 @@ public record Client(long context, long argv, int argc, long anyString) {
                 } finally {
                     finishing.execute(() -> {
                         Api.FreeThreadSafeContext.call(buffered);
-                        Api.UnblockClient.call(blocked, 0);
+                        unblock(blocked);
                     });
                 }
             });
         });
+    }
+
+    /** In a keyspace event, holds back the reply to the write and the client's next commands. Returns what lets them go. */
+    public Runnable holdReply() {
+        long blocked = Api.BlockClient.call(context, 0, 0, Shared.Callback.UNBLOCKED.address(), 0);
+        return blocked == 0 ? () -> {} : () -> unblock(blocked);
+    }
+
+    /** The server reports the unblocking to pipelines.c only if it is given some data. */
+    private static void unblock(long blocked) {
+        Api.UnblockClient.call(blocked, 1);
     }
 
     /** Stops the work for a blocked client that has left, or has been told that its time ran out. */

@@ -4,6 +4,7 @@ import java.lang.foreign.Arena;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.LongStream;
 
 /** The server as a whole. */
@@ -13,6 +14,7 @@ public final class Server {
     public static final int CLUSTER = 1 << 5;
     public static final int AOF = 1 << 6;
     public static final int LOADING = 1 << 13 | 1 << 23;
+    public static final int HAS_CHILD = 1 << 18;
     public static final int EVICTS = 1 << 9;
     public static final int OUT_OF_MEMORY = 1 << 10;
 
@@ -159,6 +161,13 @@ public final class Server {
     /** Runs a command, and returns its reply if that is a string, and otherwise an empty one. */
     public static String ask(String command, String... arguments) {
         return call(0, "v", command, List.of(arguments)) instanceof String text ? text : "";
+    }
+
+    /** Returns one of the server's settings, unless the command for that has been taken away. */
+    public static Optional<String> config(String name) {
+        return call(0, "v", "CONFIG", List.of("GET", name)) instanceof List<?> pair && pair.size() == 2
+                ? Optional.of((String) pair.getLast())
+                : Optional.empty();
     }
 
     /** Deletes a key as a client would: replicas, the append-only file and subscribers all hear of it. */

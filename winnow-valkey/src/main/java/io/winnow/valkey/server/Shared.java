@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,8 @@ public final class Shared {
         INDEXES,
         INDEX_COUNT,
         MOVES,
-        CLUSTER_COMMANDS;
+        CLUSTER_COMMANDS,
+        IS_SYNC_WANTED;
 
         long get() {
             return struct.getAtIndex(JAVA_LONG, ordinal());
@@ -42,6 +44,7 @@ public final class Shared {
         MESSAGE,
         DISCONNECT,
         TIMEOUT,
+        UNBLOCKED,
         GET_NUMBER,
         SET_NUMBER,
         GET_TEXT,
@@ -54,12 +57,11 @@ public final class Shared {
 
     /** What an RDB file holds of an index besides its definition. */
     public record SavedIndex(
-            @Nullable KeySet members, @Nullable Spool copy) {
-        private LongStream words() {
+            @Nullable KeySet members, @Nullable Path copy) {
+        private LongStream words(Arena arena) {
             return LongStream.of(
                     members == null ? 0 : members.address(),
-                    copy == null ? 0 : copy.descriptor(),
-                    copy == null ? 0 : copy.length());
+                    copy == null ? 0 : arena.allocateFrom(copy.toString()).address());
         }
     }
 
@@ -68,7 +70,8 @@ public final class Shared {
     private static MemorySegment struct = MemorySegment.NULL;
 
     /** Keeps alive the memory that the struct points to. */
-    private static final MemorySegment[] SAVED = new MemorySegment[2];
+    @SuppressWarnings("UnusedVariable")
+    private static Arena saved = Arena.ofAuto();
 
     private Shared() {}
 
@@ -83,13 +86,22 @@ public final class Shared {
 
     /** Sets what a save writes, which is nothing if there is no index. */
     public static void setSaved(byte[] definitions, List<SavedIndex> indexes) {
-        long[] words = indexes.stream().flatMapToLong(SavedIndex::words).toArray();
-        SAVED[0] = Arena.ofAuto().allocateFrom(JAVA_BYTE, definitions);
-        SAVED[1] = Arena.ofAuto().allocateFrom(JAVA_LONG, words);
-        Word.DEFINITIONS.set(SAVED[0].address());
+        Arena arena = Arena.ofAuto();
+        long[] words =
+                indexes.stream().flatMapToLong(index -> index.words(arena)).toArray();
+        Word.DEFINITIONS.set(arena.allocateFrom(JAVA_BYTE, definitions).address());
         Word.DEFINITIONS_LENGTH.set(definitions.length);
-        Word.INDEXES.set(SAVED[1].address());
+        Word.INDEXES.set(arena.allocateFrom(JAVA_LONG, words).address());
         Word.INDEX_COUNT.set(indexes.size());
+
+        saved = arena;
+    }
+
+    /** Stops putting the indexes' copies in RDB files, once no replica waits for one. */
+    public static void checkReplicas() {
+        if (Word.IS_SYNC_WANTED.get() != 0 && !Server.ask("INFO", "replication").contains("state=wait_bgsave")) {
+            Word.IS_SYNC_WANTED.set(0);
+        }
     }
 
     /** Counts the commands that may have moved keys between nodes. */

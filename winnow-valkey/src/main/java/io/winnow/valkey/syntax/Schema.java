@@ -31,6 +31,9 @@ public record Schema(
     /** The attribute that lists the vector fields in which a key has a zero vector under the cosine. */
     public static final String DIRECTIONLESS = "@directionless";
 
+    /** The attribute that holds a checksum of a key's name and values, by which a saved index is compared with the keys. */
+    public static final String DIGEST = "@digest";
+
     private static final int MOST_FIELDS = 1000;
     private static final int MOST_TEXT_FIELDS = 64;
     private static final int LONGEST_NAME = 1000;
