@@ -132,12 +132,13 @@ public final class WinnowServer extends RespServer {
 
     /** Returns once every key is searchable at full speed. */
     public void awaitGraph() throws IOException {
-        daemon.await(() -> awaitSearchable() > 0 && info("search_unlinked_vectors") == 0);
+        daemon.await(
+                () -> awaitSearchable() > 0 && info("search_unlinked_vectors") + info("search_linking_indexes") == 0);
     }
 
     /** Returns once a save would hold nearly all of the index. */
     public void awaitCopy() throws IOException {
-        daemon.await(() -> info("search_unsaved_documents") <= info("search_total_indexed_documents") / 10);
+        daemon.await(() -> info("search_unsaved_documents") <= info("search_total_indexed_documents") / 200);
     }
 
     /** Returns a write that gives the next key another key's vector, on a connection of its own. */
@@ -164,8 +165,9 @@ public final class WinnowServer extends RespServer {
         awaitGraph();
     }
 
-    /** Saves and stops. */
+    /** Saves and stops. Vectors do not compress, so trying would only slow the save. */
     public void stop() throws IOException {
+        call("CONFIG", "SET", "rdbcompression", "no");
         call("SAVE");
         daemon.stop();
     }

@@ -59,7 +59,7 @@ final class Copies {
     }
 
     /** Starts a copy or takes a finished one, on the main thread. Returns whether the current one has changed. */
-    boolean tick() {
+    boolean tick(boolean mayStart) {
         if (!Setting.SAVE_INDEXES.isOn() && current != null) {
             current = null;
             return true;
@@ -67,7 +67,7 @@ final class Copies {
         long writes = mirror.writes();
         quietTicks = writes == writesAtTick ? quietTicks + 1 : 0;
         writesAtTick = writes;
-        if (next == null && isDue()) {
+        if (next == null && mayStart && isDue()) {
             writesAtNext = writes;
             next = CompletableFuture.supplyAsync(mirror::copy, Writer.THREADS);
         }

@@ -246,8 +246,10 @@ public final class Follower {
         if (isClosed || isBackfilling()) {
             return false;
         }
+        // A copy would cut the linking short, and lack the calibration that follows it.
+        boolean hasNewCopy = copies.tick(!linking.isRunning());
         linking.tick(writer.busyNanos());
-        return copies.tick();
+        return hasNewCopy;
     }
 
     private void settle(CompletableFuture<Boolean> ready) {

@@ -32,6 +32,11 @@ final class Linking {
         searchedAt = System.nanoTime();
     }
 
+    /** Returns whether it is linking, or calibrating after that. */
+    boolean isRunning() {
+        return !running.isDone();
+    }
+
     /** Takes how long the writer has worked in all. */
     void tick(long busyNanos) {
         long now = System.nanoTime();
@@ -40,7 +45,7 @@ final class Linking {
         }
         tickedAt = now;
         busyNanosAtTick = busyNanos;
-        if (!running.isDone()) {
+        if (isRunning()) {
             return;
         }
         Mirror.Usage usage = mirror.usage();

@@ -32,6 +32,7 @@ public final class ServerInfo {
         fields.put(
                 "unlinked_vectors",
                 sum.applyAsLong(index -> index.mirror.usage().unlinked()));
+        fields.put("linking_indexes", sum.applyAsLong(index -> index.linking.isRunning() ? 1 : 0));
         fields.put("unsaved_documents", sum.applyAsLong(index -> index.copies.unsaved()));
         fields.put("indexed_writes_count", sum.applyAsLong(index -> index.mirror.writes()));
         fields.put("query_queue_size", Readers.queued());
