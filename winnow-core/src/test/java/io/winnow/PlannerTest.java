@@ -1,6 +1,7 @@
 package io.winnow;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.winnow.testing.Data;
 import io.winnow.testing.Exact;
@@ -8,10 +9,14 @@ import io.winnow.testing.Predicates;
 import io.winnow.testing.Route;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -87,6 +92,51 @@ class PlannerTest {
         assertThat(usual).isBetween(40.0, 100.0);
         // From far away, all vectors are about equally near.
         assertThat(hops.applyAsLong(Data.constant(30))).isBetween((long) (2 * usual), 300L);
+    }
+
+    @Test
+    void aCursorsPagesTakeOneWalk() {
+        for (float[] vector : QUERIES.subList(0, 10)) {
+            Set<Long> asked = new HashSet<>();
+            Filter askedOnce = Predicates.cheap(id -> {
+                assertThat(asked.add(id)).as("the first test of %d", id).isTrue();
+                return id % 2 == 0;
+            }, 0.5);
+            Set<Long> yielded = new HashSet<>();
+            try (Cursor pages =
+                    index.cursor(Query.nearest(vector, 10).where(askedOnce).plan(Plan.GRAPH))) {
+                for (int page = 0; page < 16; page++) {
+                    LongStream.of(pages.next(10).ids()).forEach(yielded::add);
+                }
+            }
+            assertThat(yielded).hasSize(160);
+            long[] truth = exact.where(document -> document.id() % 2 == 0).nearest(vector, 160);
+            assertThat(LongStream.of(truth).filter(yielded::contains).count()).isGreaterThan(152);
+        }
+    }
+
+    @Test
+    void aCursorLosesNothingWhenItsFilterFailsOnce() {
+        var callsUntilFailure = new AtomicInteger(Integer.MAX_VALUE);
+        Filter failing = Predicates.cheap(id -> {
+            if (callsUntilFailure.decrementAndGet() == 0) {
+                throw new IllegalStateException("once");
+            }
+            return id % 200 == 0;
+        }, 0.005);
+        Set<Long> yielded = new HashSet<>();
+        try (Cursor pages = index.cursor(
+                Query.nearest(QUERIES.getFirst(), 10).where(failing).plan(Plan.GRAPH))) {
+            for (int page = 0; page < 4; page++) {
+                LongStream.of(pages.next(10 << page).ids()).forEach(yielded::add);
+                callsUntilFailure.set(page < 3 ? 1 : Integer.MAX_VALUE);
+                if (page < 3) {
+                    assertThatIllegalStateException().isThrownBy(() -> pages.next(SIZE));
+                }
+            }
+            LongStream.of(pages.next(SIZE).ids()).forEach(yielded::add);
+        }
+        assertThat(yielded).hasSize(SIZE / 200);
     }
 
     @Test

@@ -122,6 +122,19 @@ class RecallTest {
     }
 
     @Test
+    void groupsTakeOneWalkHoweverCrowdedTheNearestAre() {
+        var topics = new Topics(64, 24, 1);
+        try (VectorIndex index = indexOf(Grouping.CHUNKS.rows(SIZE, topics), Metric.COSINE, SIZE)) {
+            List<float[]> queries = topics.next(50);
+            double distinct = meanDistances(
+                    index, queries, query -> query.distinctBy("file").plan(Plan.GRAPH));
+            assertThat(meanDistances(
+                            index, queries, query -> query.groupBy("file", 1).plan(Plan.GRAPH)))
+                    .isLessThan(1.15 * distinct);
+        }
+    }
+
+    @Test
     void queriesThatAllFallInTheHardestPartOrBesideTheData() {
         var easy = new Topics(64, 6, 1);
         var hard = new Topics(64, 48, 2);

@@ -74,6 +74,12 @@ public final class Walk {
         candidates.reserve(most);
     }
 
+    /** Lets the walk go on with another visitor, under a new limit. */
+    public void resume(Visitor newVisitor, float limit) {
+        visitor = newVisitor;
+        setLimit(limit);
+    }
+
     /** Makes this walk expand nodes strictly best first, so that it is a prefix of every longer one. */
     public void expandSingly() {
         beam = 1;

@@ -53,8 +53,9 @@ final class Collector {
         startExact(query, newGoal);
         isExact = false;
         doubt = newDoubt;
-        // Codes with no finer ones behind them leave so few in doubt that a wider margin costs little.
-        rerankedDoubt = refined == null ? Math.min(2 * doubt, NO_DOUBT_LEFT) : doubt;
+        // Fine codes leave so few in doubt that a wider margin costs little.
+        boolean isFine = refined == null && !layout.settings().storage().isProjected();
+        rerankedDoubt = isFine ? Math.min(2 * doubt, NO_DOUBT_LEFT) : doubt;
         searched.scorer.setQuery(query);
         if (refined != null) {
             refined.scorer.setQuery(query);
@@ -208,8 +209,8 @@ final class Collector {
     }
 
     /**
-     * Returns the results, {@link Packed}: nearest first, and ties by id. For groups they are the best of each, and
-     * perhaps others of those groups.
+     * Returns the results, {@link Packed}: nearest first, and ties by id. For groups they are the goal's
+     * nearest, the best of each group, and perhaps others of those groups.
      */
     long[] finish() {
         refine();

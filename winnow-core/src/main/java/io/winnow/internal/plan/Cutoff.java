@@ -27,7 +27,7 @@ final class Cutoff {
     void reset(Goal goal) {
         k = goal.k();
         groupOf = goal.isRange() ? null : goal.groupOf();
-        best.reset(goal.isRange() || groupOf != null ? Calibration.K : goal.depth());
+        best.reset(goal.isRange() ? Calibration.K : Math.max(goal.nearest(), Calibration.K));
         least = goal.isRange() ? goal.radius() : groupOf == null ? Float.NEGATIVE_INFINITY : Float.POSITIVE_INFINITY;
         groupByEntry.clear();
         entryByGroup.clear();

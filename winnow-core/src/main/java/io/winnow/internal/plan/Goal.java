@@ -9,10 +9,20 @@ import org.jspecify.annotations.Nullable;
  * @param k for a range, only a guess at the number of results
  * @param radius infinite unless this is a range
  * @param groupOf gives a slot's group, if the results must be of different ones
+ * @param nearest how many of the nearest must be found as well, whatever their groups
  */
-public record Goal(int k, float radius, @Nullable IntFunction<Object> groupOf) {
+public record Goal(int k, float radius, @Nullable IntFunction<Object> groupOf, int nearest) {
     public static Goal nearest(int k) {
-        return new Goal(k, Float.POSITIVE_INFINITY, null);
+        return within(Float.POSITIVE_INFINITY, k);
+    }
+
+    public static Goal within(float radius, int k) {
+        return new Goal(k, radius, null, k);
+    }
+
+    /** Returns the least number of results, if so many match. */
+    int results() {
+        return Math.max(k, nearest);
     }
 
     boolean isRange() {
@@ -21,6 +31,6 @@ public record Goal(int k, float radius, @Nullable IntFunction<Object> groupOf) {
 
     /** Returns the rank that efforts refer to. Fewer results than were calibrated get the same effort. */
     int depth() {
-        return Math.max(k, Calibration.K);
+        return Math.max(results(), Calibration.K);
     }
 }

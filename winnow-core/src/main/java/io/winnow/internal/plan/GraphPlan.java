@@ -37,6 +37,7 @@ final class GraphPlan {
     private final LongList matches = new LongList();
 
     private final LongList others = new LongList();
+    private boolean hasWalk;
 
     GraphPlan(Layout layout, CellBounds bounds, CodeScorer scorer) {
         this.layout = layout;
@@ -49,16 +50,19 @@ final class GraphPlan {
     /** Returns false, leaving nothing in the collector, if the walk ran over its budget. */
     boolean run(Search search, Effort effort, Costs costs, boolean mayHandOver) {
         var progress = new Progress(search, effort, costs.passRate());
-        walk.start(progress);
-        reserve(search, mostHops(effort.leastWindow(), layout.ids().capacity()));
-        walk.enter(layout.graph().entry(Packed.slot(bounds.nearCell(search.query))));
+        int distancesBefore = hasWalk ? walk.distances() : 0;
+        if (hasWalk) {
+            progress.resume();
+        } else {
+            enter(search, progress, effort);
+        }
         double expected = effort.gatheredAt(costs.passRate());
         boolean isOverBudget = false;
         while (!search.deadline.isUp() && !isOverBudget && !(walk.advance(STEPS) && progress.isDone())) {
             double missing = Math.max(0, expected - matches.size());
             isOverBudget = mayHandOver && costs.shouldLeaveGraph(walk.hops(), walk.distances(), missing, hopefulRate());
         }
-        search.distances += bounds.scored() + walk.distances();
+        search.distances += walk.distances() - distancesBefore;
         search.slotsFiltered += progress.tested;
         if (isOverBudget) {
             search.collector.forgetOffers();
@@ -81,6 +85,21 @@ final class GraphPlan {
         walk.reserve(hops);
         matches.reserve(hops);
         search.collector.reserve(hops);
+    }
+
+    /** Makes the next run start a new walk. Otherwise it goes on with the last, whose query and filter it must have. */
+    void forgetWalk() {
+        hasWalk = false;
+    }
+
+    private void enter(Search search, Progress progress, Effort effort) {
+        matches.clear();
+        others.clear();
+        walk.start(progress);
+        reserve(search, mostHops(effort.leastWindow(), layout.ids().capacity()));
+        walk.enter(layout.graph().entry(Packed.slot(bounds.nearCell(search.query))));
+        search.distances += bounds.scored();
+        hasWalk = true;
     }
 
     /** Returns the highest pass rate that is still likely, so that bad luck alone causes no handover. */
@@ -146,8 +165,14 @@ final class GraphPlan {
             this.slack = effort.slackAt(search.isFiltered() || search.goal.isRange() ? passRate / 4 : passRate);
             this.mostMatches = effort.mostWindowAt(passRate);
             window.reset(effort.leastWindow());
-            matches.clear();
-            others.clear();
+        }
+
+        /** Takes over a walk that was made for a shallower goal. */
+        void resume() {
+            for (int i = 0; i < matches.size(); i++) {
+                offer(matches.get(i));
+            }
+            walk.resume(this, updateLimit());
         }
 
         @Override
@@ -161,11 +186,15 @@ final class GraphPlan {
                 return limit;
             }
             matches.add(node);
-            collector.offerScored(node);
-            if (hasWindow) {
-                window.offer(node);
-            }
+            offer(node);
             return updateLimit();
+        }
+
+        private void offer(long match) {
+            collector.offerScored(match);
+            if (hasWindow) {
+                window.offer(match);
+            }
         }
 
         private boolean passes(int slot) {

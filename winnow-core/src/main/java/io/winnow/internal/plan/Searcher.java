@@ -49,6 +49,12 @@ public final class Searcher {
 
     /** Meets a goal at the query's effort. The work's count of predicate calls is left at 0. */
     public Found search(Query query, Goal goal, Population population, Matcher matcher, Deadline deadline) {
+        graph.forgetWalk();
+        return deepen(query, goal, population, matcher, deadline);
+    }
+
+    /** Meets a deeper goal for the last search's query, population and filter. If that walked the graph, the walk goes on. */
+    public Found deepen(Query query, Goal goal, Population population, Matcher matcher, Deadline deadline) {
         var search = new Search(query.vector(), goal, population, matcher, deadline, collector);
         Plan forced = query.forcedPlan();
         if (query.explicitWindow() == 0 && query.targetRecall() == 1) {
@@ -60,7 +66,7 @@ public final class Searcher {
             return finish(search, Plan.SCAN, null, null);
         }
         double passRate = Math.max(matcher.passRate(), 1e-9);
-        var effort = new Effort(population.calibration(), query, goal.k(), passRate);
+        var effort = new Effort(population.calibration(), query, goal.results(), passRate);
         var costs = new Costs(layout, search, effort, passRate);
         Work.Estimates estimates = forced == null ? costs.estimates(effort.isMeasured()) : null;
         Plan plan = forced != null ? forced : effort.isMeasured() ? costs.cheapest() : Plan.SCAN;

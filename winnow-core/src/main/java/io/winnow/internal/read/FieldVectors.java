@@ -8,7 +8,6 @@ import io.winnow.internal.state.VectorField;
 import io.winnow.internal.storage.Scorer;
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The stored vectors that a query's first vector is compared with, by the slots of their documents. */
@@ -41,22 +40,16 @@ final class FieldVectors {
     /** Returns the distances from one document to others. They are NaN where either has no vector. */
     float[] distances(int from, int[] slots) {
         float[] distances = new float[slots.length];
-        Arrays.fill(distances, Float.NaN);
         float[] vector = read(from);
         if (vector != null) {
-            int[] positions =
-                    IntStream.range(0, slots.length).filter(i -> has(slots[i])).toArray();
-            float[] scored = new float[positions.length];
+            // A document without a vector borrows the first one's, so that all are scored in one call.
+            int[] rows = new int[slots.length];
+            Arrays.setAll(rows, i -> slotOf.applyAsInt(has(slots[i]) ? slots[i] : from));
             scorer.setQuery(vector);
-            scorer.score(
-                    Arrays.stream(positions)
-                            .map(i -> slotOf.applyAsInt(slots[i]))
-                            .toArray(),
-                    positions.length,
-                    scored);
-            for (int i = 0; i < positions.length; i++) {
-                distances[positions[i]] = scored[i];
-            }
+            scorer.score(rows, rows.length, distances);
+        }
+        for (int i = 0; i < slots.length; i++) {
+            distances[i] = vector != null && has(slots[i]) ? distances[i] : Float.NaN;
         }
         return distances;
     }

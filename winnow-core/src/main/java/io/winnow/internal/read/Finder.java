@@ -22,16 +22,16 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Answers one query on one state, in as many searches as its range, its distinct values or its pages need. */
 public final class Finder {
-    /** How many times more each search of a series asks for than the last. The last then costs most of the series. */
-    private static final int GROWTH = 4;
+    /** A ranking that cannot group is asked for this many results for each distinct value. */
+    private static final int RESULTS_PER_VALUE = 4;
 
-    private static final int FIRST_OF_RANGE = 32;
+    /** How many results the planner is to expect of a range. */
+    private static final int USUAL_RANGE = 32;
 
     private final Snapshot state;
     private final Query query;
@@ -52,9 +52,9 @@ public final class Finder {
         this.ranking = new Ranking(state, query, matcher, deadline);
     }
 
-    /** Lets this finder make hits of the results of an earlier one for the same query and state. */
-    void resume(Finder earlier) {
-        ranking.resume(earlier.ranking);
+    /** Lets this finder go on with a cursor's walks, and make hits of the results of its last page. */
+    void resume(HeldSearchers searchers, @Nullable Finder earlier) {
+        ranking.resume(searchers, earlier == null ? null : earlier.ranking);
     }
 
     /** Returns the query's own answer. */
@@ -107,6 +107,29 @@ public final class Finder {
                 .toList();
     }
 
+    /**
+     * The results of a search for groups.
+     *
+     * @param complete how many of the hits are the best of all. A later one is only known to be the best of its group
+     * @param isEverything whether there are no further groups
+     */
+    record Sighting(List<Ranked> hits, int complete, boolean isEverything) {}
+
+    /** Looks for so many best hits, and for so many values that are not yet seen. A vector finds both in one walk. */
+    Sighting amongUnseen(String attribute, Set<Object> seen, int values, int hits) {
+        if (!ranking.ranksByMainVector() || Float.isFinite(query.radius())) {
+            List<Ranked> best = among((_, all) -> matchers.withUnseen(all, attribute, seen), hits, seen.isEmpty());
+            return new Sighting(best, best.size(), best.size() < hits);
+        }
+        Searcher.Found found = nearestOfValues(values, hits, attribute, matchers.withUnseen(matcher, attribute, seen));
+        return new Sighting(
+                Arrays.stream(found.entries())
+                        .mapToObj(entry -> new Ranked(entry, ranking))
+                        .toList(),
+                Math.min(hits, found.entries().length),
+                found.isEverything());
+    }
+
     Hit hit(Ranked found) {
         int slot = found.slot();
         Fields fields = query.fields();
@@ -122,17 +145,11 @@ public final class Finder {
         return attribute == null ? inRange(k, matcher, ranking) : distinct(k, attribute);
     }
 
-    /** A vector alone finds its whole range at once. Fused parts go ever deeper, until the radius cuts them short. */
+    /** Only a vector alone can have a radius, and it finds its whole range at once. */
     private long[] inRange(int k, Matcher filter, Ranking by) {
-        int depth = Float.isFinite(query.radius()) ? Math.min(k, FIRST_OF_RANGE) : k;
-        while (true) {
-            Searcher.Found found = count(by.search(depth, filter));
-            long[] entries = found.entries();
-            if (found.isEverything() || entries.length < depth || depth == k || deadline.hasCutShort()) {
-                return entries.length > k ? Arrays.copyOf(entries, k) : entries;
-            }
-            depth = (int) Math.min(k, (long) GROWTH * depth);
-        }
+        int depth = Float.isFinite(query.radius()) ? Math.min(k, USUAL_RANGE) : k;
+        long[] entries = count(by.search(depth, filter)).entries();
+        return entries.length > k ? Arrays.copyOf(entries, k) : entries;
     }
 
     /**
@@ -142,14 +159,13 @@ public final class Finder {
     private long[] distinct(int k, String attribute) {
         Set<Object> seen = new HashSet<>();
         List<Long> chosen = new ArrayList<>();
-        for (long depth = (long) GROWTH * k; ; depth *= 2) {
+        for (long depth = (long) RESULTS_PER_VALUE * k; ; depth *= 2) {
             int asked = (int) Math.min(depth, Integer.MAX_VALUE);
             Matcher unseen = matchers.withUnseen(matcher, attribute, seen);
             long[] entries;
             boolean isExhausted;
             if (ranking.ranksByMainVector()) {
-                IntFunction<Object> valuesOf = slot -> matchers.distinctValues(slot, attribute);
-                Searcher.Found found = count(ranking.nearestOfGroups(k - chosen.size(), valuesOf, unseen));
+                Searcher.Found found = nearestOfValues(k - chosen.size(), 0, attribute, unseen);
                 entries = found.entries();
                 isExhausted = found.isEverything();
             } else {
@@ -165,6 +181,10 @@ public final class Finder {
                 return inOrder(chosen);
             }
         }
+    }
+
+    private Searcher.Found nearestOfValues(int k, int nearest, String attribute, Matcher filter) {
+        return count(ranking.nearestOfGroups(k, nearest, slot -> matchers.distinctValues(slot, attribute), filter));
     }
 
     /** Sorts results from several searches: nearest first, and ties by id. */

@@ -16,8 +16,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Finds the best groups, and the best hits of each. One search usually shows most of both. Further ones look among the
- * values not yet seen, and then within each group that is short, so no group can crowd the others out or cost a deep search.
+ * Finds the best groups, and the best hits of each. One walk finds all the groups of a vector, and usually most of their
+ * hits. Words, and documents in several groups, may need further searches among the values not yet seen. A group that is
+ * short is then filled from its own documents, so no group can crowd the others out or cost a deep search.
  *
  * <p>Fused scores come from ranks, so those of a narrower search cannot be compared with the first one's. What it adds
  * comes after, with a score of 0.
@@ -86,24 +87,25 @@ final class Grouper {
         for (long depth = firstDepth; ; depth *= 2) {
             int asked = (int) Math.min(depth, Limits.MAX_VECTORS);
             Set<Object> seen = Set.copyOf(drafts.keySet());
-            List<Finder.Ranked> found =
-                    finder.among((matchers, all) -> matchers.withUnseen(all, attribute, seen), asked, seen.isEmpty());
-            found.forEach(hit -> add(hit, seen));
-            if (drafts.size() >= wanted || found.size() < asked || finder.wasCutShort()) {
-                return seen.isEmpty() && found.size() < asked;
+            Finder.Sighting found = finder.amongUnseen(attribute, seen, wanted - drafts.size(), asked);
+            for (int i = 0; i < found.hits().size(); i++) {
+                add(found.hits().get(i), seen, i < found.complete() ? size : 1);
+            }
+            if (drafts.size() >= wanted || found.isEverything() || finder.wasCutShort()) {
+                return seen.isEmpty() && found.complete() < asked;
             }
         }
     }
 
     /** A document with a list is in the group of each of its values. Of an earlier search's groups, it may not be the next best. */
-    private void add(Finder.Ranked hit, Set<Object> earlier) {
+    private void add(Finder.Ranked hit, Set<Object> earlier, int most) {
         for (Object value :
                 Values.elements(Objects.requireNonNull(state.attributes().get(hit.slot(), attribute)))) {
             Object canonical = Values.canonical(value);
             if (!earlier.contains(canonical)) {
                 List<Finder.Ranked> hits =
                         drafts.computeIfAbsent(canonical, _ -> new Draft(value, new ArrayList<>())).hits;
-                if (hits.size() < size && (hits.isEmpty() || hits.getLast().slot() != hit.slot())) {
+                if (hits.size() < most && (hits.isEmpty() || hits.getLast().slot() != hit.slot())) {
                     hits.add(hit);
                 }
             }

@@ -14,8 +14,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pages by searching at least twice as deep whenever it runs out. A search is complete, so one that is deeper than all
- * that was yielded must bring something new, and nothing that a shallower one saw and dropped can be lost.
+ * Pages by asking for at least twice as many whenever it runs out. A walk of the graph goes on from where it stopped. A
+ * search is complete, so one that is deeper than all that was yielded must bring something new, and nothing that a
+ * shallower one saw and dropped can be lost.
  */
 public final class PagingCursor implements Cursor {
     private final Snapshot state;
@@ -27,6 +28,7 @@ public final class PagingCursor implements Cursor {
 
     private final List<Long> ready = new ArrayList<>();
     private final ArrangedPages arranged = new ArrangedPages();
+    private final HeldSearchers searchers = new HeldSearchers();
     private @Nullable Finder last;
     private int next;
     private int depth;
@@ -49,13 +51,11 @@ public final class PagingCursor implements Cursor {
             throw new IllegalArgumentException("a page must be from 1 to " + Limits.MAX_K + " results, not " + count);
         }
         var finder = new Finder(state, query, scope);
+        finder.resume(searchers, last);
+        last = finder;
         if (query.groupAttribute() != null || query.relevanceWeight() < 1) {
             return arranged.next(finder, count, query.groupAttribute() != null);
         }
-        if (last != null) {
-            finder.resume(last);
-        }
-        last = finder;
         while (ready.size() - next < count && !isExhausted && !finder.wasCutShort()) {
             refill(finder, count);
         }
@@ -87,6 +87,7 @@ public final class PagingCursor implements Cursor {
     public synchronized void close() {
         if (!isClosed) {
             isClosed = true;
+            searchers.giveBack();
             state.close();
         }
     }

@@ -46,6 +46,8 @@ public final class Ranking {
     /** What the parts made of each entry that a fused search has returned. */
     private Map<Long, List<Hit.Part>> explanations;
 
+    private @Nullable HeldSearchers held;
+
     /** Ranks the documents that pass a matcher. */
     Ranking(Snapshot state, Query query, Matcher matcher, Deadline deadline) {
         this.state = state;
@@ -84,8 +86,7 @@ public final class Ranking {
 
     private Searcher.Found search(int part, int k, Matcher filter) {
         return switch (parts.get(part)) {
-            case Query.Nearest(String field, float[] vector) ->
-                field == null ? nearest(state, query, k, filter) : nearestIn(field, vector, k, filter);
+            case Query.Nearest target -> nearest(part, target, k, filter);
             case Query.Words words -> {
                 TextSearch text = Objects.requireNonNullElseGet(
                         texts[part],
@@ -104,28 +105,43 @@ public final class Ranking {
         return parts.size() == 1 && parts.getFirst() instanceof Query.Nearest nearest && nearest.field() == null;
     }
 
-    /** Returns the best of each of the k nearest groups, and perhaps others of theirs, from one search. */
-    Searcher.Found nearestOfGroups(int k, IntFunction<Object> groupOf, Matcher filter) {
-        return nearest(state, query, new Goal(k, query.radius(), groupOf), filter);
+    /** Returns the best of each of the k nearest groups, so many nearest, and perhaps others of theirs, from one search. */
+    Searcher.Found nearestOfGroups(int k, int nearest, IntFunction<Object> groupOf, Matcher filter) {
+        return searchOnce(state, query, new Goal(k, query.radius(), groupOf, nearest), filter);
     }
 
-    private Searcher.Found nearest(Snapshot vectors, Query from, int k, Matcher filter) {
-        return nearest(vectors, from, new Goal(k, from.radius(), null), filter);
+    private Searcher.Found nearest(int part, Query.Nearest target, int k, Matcher filter) {
+        VectorField field =
+                target.field() == null ? null : state.extras().vectors().require(target.field());
+        Snapshot vectors = field == null ? state : field.state();
+        Query from = field == null ? query : query.nearestTo(target.vector());
+        Matcher passing = field == null ? filter : FieldMatcher.of(filter, field, state.live());
+        Goal goal = Goal.within(from.radius(), k);
+        Searcher.Found found = held != null && filter.equals(matcher)
+                ? searchOn(held, part, vectors, from, goal, passing)
+                : searchOnce(vectors, from, goal, passing);
+        if (field != null) {
+            long[] entries = found.entries();
+            Arrays.setAll(
+                    entries, i -> Packed.of(Packed.distance(entries[i]), field.owners()[Packed.slot(entries[i])]));
+        }
+        return found;
     }
 
-    private Searcher.Found nearest(Snapshot vectors, Query from, Goal goal, Matcher filter) {
+    private Searcher.Found searchOnce(Snapshot vectors, Query from, Goal goal, Matcher filter) {
         Searcher searcher = vectors.generation().borrowSearcher();
         Searcher.Found found = searcher.search(from, goal, vectors.population(), filter, deadline);
         vectors.generation().giveBack(searcher);
         return found;
     }
 
-    private Searcher.Found nearestIn(String name, float[] vector, int k, Matcher filter) {
-        VectorField field = state.extras().vectors().require(name);
-        Searcher.Found found =
-                nearest(field.state(), query.nearestTo(vector), k, FieldMatcher.of(filter, field, state.live()));
-        long[] entries = found.entries();
-        Arrays.setAll(entries, i -> Packed.of(Packed.distance(entries[i]), field.owners()[Packed.slot(entries[i])]));
+    private Searcher.Found searchOn(HeldSearchers kept, int part, Snapshot vectors, Query from, Goal goal, Matcher filter) {
+        boolean hasBegun = kept.has(part);
+        Searcher searcher = kept.take(part, vectors.generation());
+        Searcher.Found found = hasBegun
+                ? searcher.deepen(from, goal, vectors.population(), filter, deadline)
+                : searcher.search(from, goal, vectors.population(), filter, deadline);
+        kept.keep(part, searcher, vectors.generation());
         return found;
     }
 
@@ -184,9 +200,12 @@ public final class Ranking {
         return best;
     }
 
-    /** Takes over what an earlier ranking of the same query knows of its results, for the next page of a cursor. */
-    void resume(Ranking earlier) {
-        explanations = earlier.explanations;
+    /** Makes this the ranking of a cursor's page. It takes over the walks, and what the last page knows of its results. */
+    void resume(HeldSearchers searchers, @Nullable Ranking earlier) {
+        held = searchers;
+        if (earlier != null) {
+            explanations = earlier.explanations;
+        }
     }
 
     /** Returns the hit for a result of {@link #search}. */
