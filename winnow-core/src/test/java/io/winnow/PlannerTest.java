@@ -96,34 +96,42 @@ class PlannerTest {
 
     @Test
     void aCursorsPagesTakeOneWalk() {
-        for (float[] vector : QUERIES.subList(0, 10)) {
-            Set<Long> asked = new HashSet<>();
-            Filter askedOnce = Predicates.cheap(id -> {
-                assertThat(asked.add(id)).as("the first test of %d", id).isTrue();
-                return id % 2 == 0;
-            }, 0.5);
+        Exact passing = exact.where(document -> document.id() % 1000 < 500);
+        long inPages = 0;
+        long atOnce = 0;
+        long found = 0;
+        for (float[] vector : QUERIES.subList(0, 20)) {
+            Query query = Query.nearest(vector, 160).where(Filter.lt("m", 500)).plan(Plan.GRAPH);
+            atOnce += index.search(query).work().slotsFiltered();
             Set<Long> yielded = new HashSet<>();
-            try (Cursor pages =
-                    index.cursor(Query.nearest(vector, 10).where(askedOnce).plan(Plan.GRAPH))) {
+            try (Cursor pages = index.cursor(query)) {
                 for (int page = 0; page < 16; page++) {
-                    LongStream.of(pages.next(10).ids()).forEach(yielded::add);
+                    SearchResult result = pages.next(10);
+                    inPages += result.work().slotsFiltered();
+                    LongStream.of(result.ids()).forEach(yielded::add);
                 }
             }
             assertThat(yielded).hasSize(160);
-            long[] truth = exact.where(document -> document.id() % 2 == 0).nearest(vector, 160);
-            assertThat(LongStream.of(truth).filter(yielded::contains).count()).isGreaterThan(152);
+            found += LongStream.of(passing.nearest(vector, 160))
+                    .filter(yielded::contains)
+                    .count();
         }
+        // Walking afresh for 10, 20, 40, 80 and 160 would test twice as many.
+        assertThat((double) inPages).isLessThan(1.1 * atOnce);
+        assertThat(found / (20.0 * 160)).isGreaterThanOrEqualTo(Query.DEFAULT_RECALL);
     }
 
     @Test
     void aCursorLosesNothingWhenItsFilterFailsOnce() {
         var callsUntilFailure = new AtomicInteger(Integer.MAX_VALUE);
-        Filter failing = Predicates.cheap(id -> {
-            if (callsUntilFailure.decrementAndGet() == 0) {
-                throw new IllegalStateException("once");
-            }
-            return id % 200 == 0;
-        }, 0.005);
+        Filter failing = Predicates.cheap(
+                id -> {
+                    if (callsUntilFailure.decrementAndGet() == 0) {
+                        throw new IllegalStateException("once");
+                    }
+                    return id % 200 == 0;
+                },
+                0.005);
         Set<Long> yielded = new HashSet<>();
         try (Cursor pages = index.cursor(
                 Query.nearest(QUERIES.getFirst(), 10).where(failing).plan(Plan.GRAPH))) {

@@ -21,19 +21,38 @@ public final class Build extends Benchmark {
     @Option(names = "--rebuild-peers", description = "Build the peers' indexes again too.")
     private boolean rebuildPeers;
 
+    @Option(names = "--warm", description = "Build Winnow's index a second time, when its code has been compiled.")
+    private boolean isWarm;
+
     @Override
     void run(Dataset data) throws IOException {
-        var table = new Table(data.title() + ": build", "", List.of("threads", "seconds", "times Winnow's"));
-        double ours;
-        try (VectorIndex index = emptyIndex(data)) {
-            index.useWorkers(Workers.threads(2));
-            ours = Elapsed.of(() -> Growth.BULK.fill(index, data, List.of())).wallSeconds();
+        var table = new Table(
+                data.title() + ": build", "", List.of("threads", "seconds", "processor seconds", "times Winnow's"));
+        Elapsed ours = build(data);
+        table.add("Winnow", List.of(2, ours.wallSeconds(), ours.cpuSeconds(), 1.0));
+        if (isWarm) {
+            Elapsed again = build(data);
+            table.add(
+                    "Winnow, again",
+                    List.of(2, again.wallSeconds(), again.cpuSeconds(), again.wallSeconds() / ours.wallSeconds()));
         }
-        table.add("Winnow", List.of(2, ours, 1.0));
         for (Peer peer : Peer.available(cache(), peers)) {
-            double theirs = peer.build(cache(), data, rebuildPeers).wallSeconds();
-            table.add(peer.title(), List.of(peer.buildThreads(), theirs, theirs / ours));
+            Elapsed theirs = peer.build(cache(), data, rebuildPeers);
+            table.add(
+                    peer.title(),
+                    List.of(
+                            peer.buildThreads(),
+                            theirs.wallSeconds(),
+                            theirs.cpuSeconds(),
+                            theirs.wallSeconds() / ours.wallSeconds()));
         }
         table.print();
+    }
+
+    private static Elapsed build(Dataset data) throws IOException {
+        try (VectorIndex index = emptyIndex(data)) {
+            index.useWorkers(Workers.threads(2));
+            return Elapsed.of(() -> Growth.BULK.fill(index, data, List.of()));
+        }
     }
 }

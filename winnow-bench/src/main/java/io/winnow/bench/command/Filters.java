@@ -170,9 +170,7 @@ public final class Filters extends Benchmark {
                         .map(tuned -> tuned.reachesRecall()
                                 ? Table.text(tuned.micros()) + " ("
                                         + Table.text(tuned.best().p99Micros()) + ")"
-                                : tuned.best().recall() == 0
-                                        ? "-"
-                                        : "recall " + Table.recall(tuned.best().recall()))
+                                : "-")
                         .toList()));
         table.print();
     }

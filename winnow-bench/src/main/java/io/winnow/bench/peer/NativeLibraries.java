@@ -44,23 +44,26 @@ final class NativeLibraries {
         }
     }
 
-    /** Faiss's inverted file, with as many lists as the power of two nearest the square root of the size. */
+    /** Faiss's inverted file, with as many lists as the power of two nearest the square root of the size, or four times that. */
     enum Faiss implements Library {
         FLAT,
         PQ_OF_PAIRS,
         PQ_OF_FOURS,
+        PQ_OF_PAIRS_FINE,
+        PQ_OF_FOURS_FINE,
         RABITQ;
 
         /** How many times k results are reranked on float32. */
         private static final List<Integer> K_FACTORS = List.of(4, 10, 30);
 
         private String form(Dataset data) {
-            String lists = "IVF" + (1 << Math.round(Math.log(data.size()) / Math.log(4)));
+            int usual = 1 << Math.round(Math.log(data.size()) / Math.log(4));
+            String lists = "IVF" + (this == PQ_OF_PAIRS_FINE || this == PQ_OF_FOURS_FINE ? 4 * usual : usual);
             return switch (this) {
                 case FLAT -> lists + ",Flat";
-                case PQ_OF_PAIRS -> lists + ",PQ" + data.dimension() / 2 + "x4fs,RFlat";
+                case PQ_OF_PAIRS, PQ_OF_PAIRS_FINE -> lists + ",PQ" + data.dimension() / 2 + "x4fs,RFlat";
                 // These codes are too coarse unless they are of residuals, which cost a table for each list.
-                case PQ_OF_FOURS -> lists + ",PQ" + data.dimension() / 4 + "x4fsr,RFlat";
+                case PQ_OF_FOURS, PQ_OF_FOURS_FINE -> lists + ",PQ" + data.dimension() / 4 + "x4fsr,RFlat";
                 case RABITQ -> "HR," + lists + ",RaBitQfs,RFlat";
             };
         }

@@ -66,7 +66,12 @@ public enum Growth {
                 Arrays.stream(Row.values()).skip(1).map(row -> row.of(data)).toList();
         Elapsed elapsed = Elapsed.of(() -> fill(index, data, tagged));
         System.err.printf(
-                Locale.ROOT, "Built %s of %s in %.1f s%n", folder.getFileName(), data.key(), elapsed.wallSeconds());
+                Locale.ROOT,
+                "Built %s of %s in %.1f s, %.1f s of processor time%n",
+                folder.getFileName(),
+                data.key(),
+                elapsed.wallSeconds(),
+                elapsed.cpuSeconds());
         index.save(folder);
         return index;
     }

@@ -24,7 +24,7 @@ final class KMeans {
         List<float[]> centres = whole.sample(clusters).toList();
         for (int left = clusters == 1 ? 1 : ITERATIONS; left > 0; left--) {
             // The centres move far at first, and fewer points show them the way as well.
-            Points sample = whole.sample(clusters * SAMPLE_PER_CLUSTER >> Math.min((left - 1) / 2, 2));
+            Points sample = whole.sample(clusters * (SAMPLE_PER_CLUSTER >> Math.min((left - 1) / 2, 2)));
             Centroids centroids = Centroids.of(centres, points.dimension(), Arena.ofAuto(), workers);
             List<int[]> members =
                     Arrays.asList(Assignment.of(sample, centroids, workers).members(centroids.count()));

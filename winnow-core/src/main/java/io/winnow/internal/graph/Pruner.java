@@ -57,7 +57,7 @@ final class Pruner {
 
     /**
      * The first round stops scoring a candidate once anything occludes it. This one finishes that for the few that it
-     * gets to, which takes a third of the distances that scoring them all against each chosen neighbour does.
+     * gets to, which spares scoring them all against each chosen neighbour.
      */
     private int secondRound(int first, int[] neighbours, int chosenBefore, int most) {
         int chosen = chosenBefore;

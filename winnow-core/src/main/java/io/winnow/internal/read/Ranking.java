@@ -135,7 +135,8 @@ public final class Ranking {
         return found;
     }
 
-    private Searcher.Found searchOn(HeldSearchers kept, int part, Snapshot vectors, Query from, Goal goal, Matcher filter) {
+    private Searcher.Found searchOn(
+            HeldSearchers kept, int part, Snapshot vectors, Query from, Goal goal, Matcher filter) {
         boolean hasBegun = kept.has(part);
         Searcher searcher = kept.take(part, vectors.generation());
         Searcher.Found found = hasBegun
