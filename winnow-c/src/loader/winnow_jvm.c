@@ -143,6 +143,15 @@ static jint create_jvm(void *libjvm, JNIEnv **env) {
         {"--enable-native-access=ALL-UNNAMED", NULL},
         {"-XX:CompressedClassSpaceSize=64m", NULL}, /* in place of 1 GB of address space */
         {"-XX:ReservedCodeCacheSize=128m", NULL},
+        /*
+         * SIMD loops run a hundred times slower until C2 has compiled them, so they go first. Left alone, C2 spends its
+         * first second on the Vector API's own methods, which no compiled loop calls. A limit of one node makes it give
+         * up on those, where excluding them would also keep them from being inlined.
+         */
+        {"-XX:CompileCommand=quiet", NULL},
+        {"-XX:CompileCommand=CompileThresholdScaling,io/winnow/internal/kernel/Simd*.*,0.05", NULL},
+        {"-XX:CompileCommand=MaxNodeLimit,jdk/incubator/vector/*.*,1", NULL},
+        {"-XX:CompileCommand=MaxNodeLimit,jdk/internal/vm/vector/*.*,1", NULL},
         {heap_option, NULL},
         {stack_option, NULL},
         {class_path, NULL},
@@ -386,7 +395,7 @@ bool winnow_jvm_fits_stack(void) {
 const char *winnow_jvm_enter(void) {
     if (orphaned) return FORKED;
     if (!winnow_jvm_fits_stack()) return "Winnow needs 160 KiB of free stack, on the thread's own stack";
-    winnow_signals_guard();
+    if (!winnow_signals_is_interposed()) winnow_signals_guard(); /* half of what a call costs */
 
     /* An upcall would attach the thread by itself, but it ends the process if that fails. */
     JNIEnv *env;
@@ -401,6 +410,7 @@ const char *winnow_jvm_enter(void) {
 
 const char *winnow_jvm_check_host(void) {
     winnow_signals_unblock_faults();
+    if (winnow_signals_is_interposed()) winnow_signals_guard(); /* for a handler that was set by a bare system call */
     static atomic_bool files_are_gone;
     if (sentinel >= 0 && lseek(sentinel, 0, SEEK_CUR) != SENTINEL_POSITION) files_are_gone = true;
     return files_are_gone ? "the process has closed the file descriptors of Winnow's JVM: "

@@ -32,13 +32,13 @@ bool winnow_jvm_fits_stack(void);
 /*
  * Call this before each upcall from C, once the start has succeeded. Returns NULL if this thread may enter Java, or
  * why it may not. It also puts the JVM back in front of a SIGSEGV handler that the host has set since the last call,
- * which costs one system call.
+ * which costs one system call unless the host's sigaction is the library's.
  */
 const char *winnow_jvm_enter(void);
 
 /*
  * For a host that is not known to behave: unblocks the signals that Java code raises on this thread, and returns a
- * message if the host has closed the JVM's files. It costs two system calls.
+ * message if the host has closed the JVM's files. It costs up to three system calls.
  */
 const char *winnow_jvm_check_host(void);
 

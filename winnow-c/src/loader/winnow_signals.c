@@ -21,6 +21,7 @@ static const int FAULTS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
 
 static int (*_Atomic jvm_handles)(int signal, siginfo_t *info, void *context, int abort_if_not);
 static pid_t jvm_process;
+static bool is_interposed;
 static THREAD_LOCAL bool is_starting_jvm;
 
 /* The host's action for each fault. A new one takes the next place in a ring, so no reader sees half of it. */
@@ -97,11 +98,21 @@ void winnow_signals_guard(void) {
     }
 }
 
+bool winnow_signals_is_interposed(void) { return is_interposed; }
+
+/* Whether the sigaction that the program finds is this library's, as it is when the program links or preloads it. */
+static bool defines_hosts_sigaction(void) {
+    Dl_info ours, hosts;
+    return dladdr((void *)on_fault, &ours) && dladdr(dlsym(dlopen(NULL, RTLD_LAZY), "sigaction"), &hosts) &&
+           ours.dli_fbase == hosts.dli_fbase;
+}
+
 void winnow_signals_adopt(void *libjvm, bool creating) {
     /* A host that started a JVM of its own keeps the handlers that it has. */
     struct sigaction now;
     if (!creating && (__sigaction(SIGSEGV, NULL, &now) != 0 || !reaches_jvm(&now))) return;
     jvm_process = getpid();
+    is_interposed = defines_hosts_sigaction();
     jvm_handles = dlsym(libjvm, "JVM_handle_linux_signal");
     winnow_signals_guard();
 }

@@ -16,6 +16,9 @@ void winnow_signals_adopt(void *libjvm, bool creating);
 /* Puts our handler back in front of one that the host has set since. */
 void winnow_signals_guard(void);
 
+/* Whether the host's calls of sigaction and signal come to winnow_signals_set, so that no handler gets in front. */
+bool winnow_signals_is_interposed(void);
+
 /* Works as sigaction does, except that a handler for a fault goes behind ours. Safe in a signal handler. */
 int winnow_signals_set(int number, const struct sigaction *action, struct sigaction *old);
 

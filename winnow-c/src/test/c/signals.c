@@ -73,6 +73,16 @@ static void a_handler_set_during_a_build_gets_only_the_hosts_faults(void) {
     CHECK(stray_faults == 1 && signal(SIGSEGV, SIG_DFL) == on_stray);
 }
 
+static void a_handler_set_past_the_library_goes_behind_at_the_next_call(void) {
+    int __sigaction(int, const struct sigaction *, struct sigaction *);
+    svs_index_h index = svs_index_build(euclidean(), rows, 10, E);
+    struct sigaction in_kernel;
+    CHECK(__sigaction(SIGSEGV, &(struct sigaction){.sa_handler = on_stray}, NULL) == 0);
+    CHECK(nearest(index, rows) == 0);
+    CHECK(__sigaction(SIGSEGV, NULL, &in_kernel) == 0 && in_kernel.sa_handler != on_stray);
+    CHECK(signal(SIGSEGV, SIG_DFL) == on_stray);
+}
+
 /* A server blocks every signal and waits for them. No thread of the JVM may take one. */
 static void blocked_signals_wait_for_the_host(void) {
     sigset_t all, now;
@@ -92,5 +102,6 @@ int main(void) {
     rows = random_rows(1000);
     starting_changes_no_handler();
     a_handler_set_during_a_build_gets_only_the_hosts_faults();
+    a_handler_set_past_the_library_goes_behind_at_the_next_call();
     blocked_signals_wait_for_the_host();
 }

@@ -24,6 +24,9 @@ final class ArraySearch {
 
     private static final int HIT_BYTES = 48;
 
+    /** Where a thread's single queries are copied to. A new array for each was a fifth of what a call costs. */
+    private static final ThreadLocal<float[]> SCRATCH = ThreadLocal.withInitial(() -> new float[0]);
+
     private final VectorCollection documents;
     private final long queries;
     private final int count;
@@ -52,14 +55,17 @@ final class ArraySearch {
 
     void run() {
         if (count == 1) {
-            write(0, documents.search(query(0)));
+            if (SCRATCH.get().length != dimension) {
+                SCRATCH.set(new float[dimension]);
+            }
+            write(0, documents.search(query(0, SCRATCH.get())));
             return;
         }
         int round = (int) Math.max(1, ROUND_BYTES / ((long) dimension * Float.BYTES + (long) k * HIT_BYTES));
         for (int first = 0; first < count; first += round) {
             List<Query> some = new ArrayList<>();
             for (int row = first; row < Math.min(count, first + round); row++) {
-                some.add(query(row));
+                some.add(query(row, new float[dimension]));
             }
             List<SearchResult> results = documents.searchAll(some);
             for (int i = 0; i < results.size(); i++) {
@@ -68,9 +74,9 @@ final class ArraySearch {
         }
     }
 
-    private Query query(long row) {
+    private Query query(long row, float[] vector) {
         long bytes = (long) dimension * Float.BYTES;
-        float[] vector = Host.buffer(queries + row * bytes, bytes).toArray(JAVA_FLOAT_UNALIGNED);
+        MemorySegment.copy(Host.buffer(queries + row * bytes, bytes), JAVA_FLOAT_UNALIGNED, 0, vector, 0, dimension);
         Query query = shared.apply(Query.nearest(vector, k));
         return cancelled == null ? query : query.cancelWhen(cancelled);
     }
