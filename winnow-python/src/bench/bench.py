@@ -7,14 +7,13 @@ import statistics
 import subprocess
 import sys
 import time
-from collections import deque
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import peers
-from peers import K, where
+from peers import K
 
 import winnow
 
@@ -70,8 +69,8 @@ def cold_start(directory, queries_file):
 
 
 @contextmanager
-def other_language(*command):
-    """Starts JavaSide.java or c_side.c, and yields what times its queries."""
+def other_process(*command):
+    """Starts one language's side, and yields what times its queries. Each has a new JVM, which has run nothing else."""
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
 
         def timer(how, bound):
@@ -84,20 +83,18 @@ def other_language(*command):
 def in_java(directory, queries_file):
     options = ["--add-modules=jdk.incubator.vector", "--enable-native-access=ALL-UNNAMED", "-XX:+UseSerialGC"]
     java = [f"{os.environ['JAVA_HOME']}/bin/java", *options, "-cp", LIB / "java/*"]
-    return other_language(*java, HERE / "JavaSide.java", directory, queries_file)
+    return other_process(*java, HERE / "JavaSide.java", directory, queries_file)
 
 
 def in_c(directory, queries_file):
     program, include = queries_file.with_name("c_side"), HERE.parents[2] / "winnow-c/src/main/include"
     compiler = ["cc", "-O2", "-Wall", "-Wextra", "-Werror", "-I", include]
     subprocess.run([*compiler, HERE / "c_side.c", LIB / "libwinnow.so", "-o", program], check=True)
-    return other_language("env", f"LD_PRELOAD={LIB}/libwinnow.so", program, directory, queries_file)
+    return other_process("env", f"LD_PRELOAD={LIB}/libwinnow.so", program, directory, queries_file)
 
 
-def in_python(index, queries, how, bound):
-    options = where(bound)
-    calls = [queries] if how == "batch" else list(queries)
-    return seconds(lambda: deque((index.search(call, K, **options) for call in calls), 0))
+def in_python(directory, queries_file):
+    return other_process(sys.executable, HERE / "python_side.py", directory, queries_file)
 
 
 def cost_of_a_call(cache, queries, queries_file, rounds):
@@ -109,23 +106,24 @@ def cost_of_a_call(cache, queries, queries_file, rounds):
     with (
         in_java(directory, queries_file) as java,
         in_c(directory, queries_file) as c,
-        winnow.open(directory, read_only=True) as index,
+        in_python(directory, queries_file) as python,
     ):
         for name, bound in {"no filter": 0, "bucket < ?": 1}.items():
-            timers = [partial(side, "single", bound) for side in (java, c, partial(in_python, index, queries))]
-            times = best_in_turns(timers, 50 * rounds) * 1e6 / len(queries)
+            timers = [partial(side, "single", bound) for side in (java, c, python)]
+            times = best_in_turns(timers, 100 * rounds) * 1e6 / len(queries)
             print(f"| {name} | " + " | ".join(f"{time:.2f}" for time in times) + " |")
 
 
 def beside_java(directory, queries, queries_file, rounds):
+    """Every round has all the cases, so that each is timed on code that was compiled after the JVM had met them all."""
     heading("us a query, default recall", "Java", "Python", "more, us", "more, %")
-    with in_java(directory, queries_file) as java, winnow.open(directory, read_only=True) as index:
-        for how in ("single", "batch"):
-            for name, bound in BOUNDS.items():
-                timers = [partial(side, how, bound) for side in (java, partial(in_python, index, queries))]
-                theirs, ours = best_in_turns(timers, 4 * rounds) * 1e6 / len(queries)
-                more = ours - theirs
-                print(f"| {how}, {name} | {theirs:.1f} | {ours:.1f} | {more:.1f} | {100 * more / theirs:.0f} |")
+    cases = [(how, name) for how in ("single", "batch") for name in BOUNDS]
+    with in_java(directory, queries_file) as java, in_python(directory, queries_file) as python:
+        timers = [partial(side, how, BOUNDS[name]) for how, name in cases for side in (java, python)]
+        times = best_in_turns(timers, 8 * rounds).reshape(-1, 2) * 1e6 / len(queries)
+    for (how, name), (theirs, ours) in zip(cases, times, strict=True):
+        more = ours - theirs
+        print(f"| {how}, {name} | {theirs:.1f} | {ours:.1f} | {more:.1f} | {100 * more / theirs:.0f} |")
 
 
 def least_effort(search, queries, truth):
@@ -145,13 +143,16 @@ def least_effort(search, queries, truth):
     return high
 
 
-def beside_peers(index, rows, buckets, queries, cache, rounds):
+def beside_peers(indexes, rows, buckets, queries, cache, newer_faiss, rounds):
     heading(f"One thread, recall {RECALL}", "effort", "us a query", "times Winnow's")
     for name, bound in BOUNDS.items():
         passes = buckets < (bound or np.inf)
         truth = np.flatnonzero(passes)[np.argpartition(-queries @ rows[passes].T, K)[:, :K]]
-        ways = peers.winnow_ways(index, bound)
-        ways |= peers.faiss_ways(rows, passes, cache) if bound else peers.hnswlib_ways(rows, cache)
+        ways = {way: peers.winnow_way(index, bound) for way, index in indexes.items()}
+        if bound:
+            ways |= peers.faiss_ways(rows, passes, cache) | newer_faiss.ways(passes)
+        else:
+            ways |= peers.hnswlib_ways(rows, cache)
         efforts = {way: least_effort(search, queries, truth) for way, search in ways.items()}
         timers = {way: partial(seconds, partial(ways[way], e, queries)) for way, e in efforts.items() if e}
         times = dict(zip(timers, best_in_turns(timers.values(), rounds) * 1e6 / len(queries), strict=True))
@@ -194,8 +195,11 @@ def main():
     if arguments.only in (None, "java"):
         beside_java(directory, queries, queries_file, arguments.rounds)
     if arguments.only in (None, "peers"):
-        with winnow.open(directory, threads=1) as index:
-            beside_peers(index, rows, buckets, queries[:500], cache, arguments.rounds)
+        newer_faiss = peers.NewerFaiss(arguments.cache, rows)
+        # The peers are in memory, so the ratios are to Winnow in memory.
+        with winnow.load(directory, threads=1) as loaded, winnow.open(directory, threads=1) as mapped:
+            indexes = {"Winnow": loaded, "Winnow, in its directory": mapped}
+            beside_peers(indexes, rows, buckets, queries[:500], cache, newer_faiss, arguments.rounds)
 
 
 if __name__ == "__main__":

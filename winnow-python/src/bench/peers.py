@@ -1,5 +1,8 @@
 """The contenders of bench.py. Each gives ways to search, and a way is a function of an effort and the queries."""
 
+import ctypes
+from functools import partial
+
 import faiss
 import hnswlib
 import numpy as np
@@ -7,12 +10,9 @@ import numpy as np
 K = 10
 
 
-def where(bound):
-    return {"where": "bucket < ?", "params": [bound]} if bound else {}
-
-
-def winnow_ways(index, bound):
-    return {"Winnow": lambda window, queries: index.search(queries, K, window=window, **where(bound))[0]}
+def winnow_way(index, bound):
+    where = {"where": "bucket < ?", "params": [bound]} if bound else {}
+    return lambda window, queries: index.search(queries, K, window=window, **where)[0]
 
 
 def hnswlib_ways(rows, cache):
@@ -76,6 +76,44 @@ def faiss_ways(rows, passes, cache):
         return found
 
     return {f"Faiss {kind}": search for kind, search in (ways | {f"{lists},PQ FastScan": fast_scan}).items()}
+
+
+class NewerFaiss:
+    """The FastScan indexes that `./bench peers` has left in its cache, which are those of a current Faiss with SIMD.
+
+    conda-forge has no such build for Python, so this calls that benchmark's driver, once for each query.
+    """
+
+    FORMS = (("faiss_pq1", "1 bit", 100), ("faiss_pq2", "2 bits", 40))  # with the number that each reranks
+
+    def __init__(self, cache, rows):
+        self.indexes = {}
+        files = [cache / "indexes/wide" / folder / "index.bin" for folder, _, _ in self.FORMS]
+        has_all_rows = (cache / "data/wide/base.fvecs").stat().st_size == rows.nbytes + 4 * len(rows)
+        if not (has_all_rows and all(file.exists() for file in files)):
+            print("\nLeft out: a current Faiss. It needs all the rows, and ./bench peers --peers faiss_pq1,faiss_pq2.")
+            return
+        self.driver = ctypes.CDLL(cache / "peers/libfaiss_driver.so")
+        pointer, integer = ctypes.c_void_p, ctypes.c_int
+        self.driver.peer_load.restype = pointer
+        self.driver.peer_select.argtypes = [pointer, pointer, integer]
+        self.driver.peer_search.argtypes = [pointer, pointer, integer, integer, integer, integer, pointer]
+        for file, (_, bits, reranked) in zip(files, self.FORMS, strict=True):
+            index = self.driver.peer_load(bytes(file), rows.shape[1], True)
+            self.indexes[f"current Faiss FastScan, {bits}, reranks {reranked}"] = index, reranked // K
+
+    def ways(self, passes):
+        groups = passes.astype(np.int16)
+        for index, _ in self.indexes.values():
+            self.driver.peer_select(index, groups.ctypes.data, 2)
+        return {name: partial(self.search, *index) for name, index in self.indexes.items()}
+
+    def search(self, index, k_factor, nprobe, queries):
+        found = np.empty((len(queries), K), np.int64)
+        query, ids = queries.ctypes.data, found.ctypes.data
+        for row in range(len(queries)):
+            self.driver.peer_search(index, query + row * queries.strides[0], K, nprobe, 1, k_factor, ids + row * 8 * K)
+        return found
 
 
 def versions():
