@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tempfile
 import zipfile
 from pathlib import Path
 
@@ -44,11 +45,28 @@ def lay_out(package: Path) -> None:
     shutil.copy(max((ROOT / "winnow-c/target").glob("libsvs_c_api.so.*")), lib / "libwinnow.so")
     for jar in (TARGET / "jars").read_text().split(os.pathsep):
         shutil.copy(jar, lib / "java")
-    options = ["--no-header-files", "--no-man-pages", "--generate-cds-archive", "--add-modules", JAVA_MODULES]
+    options = ["--no-header-files", "--no-man-pages", "--add-modules", JAVA_MODULES]
     subprocess.run([f"{find_jdk()}/bin/jlink", "--output", runtime, *options], check=True, stdout=subprocess.DEVNULL)
+    archive_classes(lib / "libwinnow.so", runtime / "bin/java")
     shutil.rmtree(runtime / "bin")
-    for archive in runtime.glob("lib/server/classes_*.jsa"):  # for settings of the heap that the library never uses
-        archive.unlink()
+
+
+def archive_classes(library: Path, java: Path) -> None:
+    """Gives the runtime an archive of the JDK's classes that Winnow loads, from which it starts sooner.
+
+    Winnow's own cannot be in it: the JVM would check the times of their jars, which pip changes.
+    """
+    with tempfile.TemporaryDirectory() as scratch:
+        program, classes = f"{scratch}/rehearsal", f"{scratch}/classes"
+        compiler = [os.environ.get("CC", "cc"), "-Wall", "-Wextra", "-Werror", f"-I{ROOT}/winnow-c/src/main/include"]
+        subprocess.run([*compiler, MODULE / "src/build/rehearsal.c", library, "-o", program], check=True)
+        # The program asks for the library by its soname, which the wheel has no link for.
+        Path(scratch, "libsvs_c_api.so.0").symlink_to(library)
+        environment = {"LD_LIBRARY_PATH": scratch, "WINNOW_JAVA_OPTS": "-XX:DumpLoadedClassList=classes"}
+        subprocess.run([program, "index"], cwd=scratch, env=environment, check=True)
+        options = ["--add-modules=jdk.incubator.vector", "--enable-native-access=ALL-UNNAMED"]
+        dump = [str(java), "-Xshare:dump", f"-XX:SharedClassListFile={classes}", *options]
+        subprocess.run(dump, check=True, capture_output=True)
 
 
 def pack(version: str) -> None:

@@ -140,3 +140,16 @@ def test_a_short_call_releases_the_gil(index, vectors, call, request):
         getattr(index, call)(vectors[0], 1)
     assert ran
     other.join()
+
+
+def test_the_runtime_starts_from_its_archive_of_classes(output_of):
+    output = output_of("""
+        import os
+        os.environ["WINNOW_JAVA_OPTS"] = "-Xlog:class+load:file=classes"
+        import winnow
+        index = winnow.open(dimension=16, metric="dot")
+        index.add(1, [1] * 16)
+        index.search([1] * 16)
+        print(open("classes").read())
+    """)
+    assert "jdk.incubator.vector.FloatVector source: shared objects file" in output

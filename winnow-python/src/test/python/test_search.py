@@ -187,3 +187,24 @@ def test_threads_share_an_index_and_keep_their_own_errors(index, vectors):
     for thread in threads:
         thread.join()
     assert outcomes == {number: ({True}, [number]) for number in range(6)}
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        [-(2**63), 2**63 - 1, *range(38)],
+        ["", "é", "😀 x", *map(str, range(37))],
+        ["a\0b", "a", *map(str, range(38))],
+        [0.5, *range(1, 40)],
+    ],
+)
+def test_long_lists_arrive_whole(index, vectors, values):
+    index.add(range(40), vectors[:40], {"value": values})
+    assert [document.attributes["value"] for document in index.documents()] == values
+    found, _ = index.search(vectors[0], 40, where="value IN ?", params=[values[::2]])
+    assert sorted(found) == list(range(0, 40, 2))
+
+
+def test_a_long_list_refuses_an_integer_that_does_not_fit(index):
+    with pytest.raises(ValueError, match="does not fit"):
+        index.count("value IN ?", [[*range(40), 2**63]])

@@ -14,6 +14,9 @@ from winnow._values import Options, take
 # Documents that cross from the library at once.
 _PAGE = 2000
 
+# Each page of a listing is a pass over the index, so those of a long one grow.
+_MOST_PAGES = 256
+
 
 def _close_quietly(handle: int) -> None:
     _library.close(handle, None)
@@ -165,9 +168,10 @@ class Collection(Searchable):
         self, where: str | None = None, params: Sequence[Any] = (), *, include: Sequence[Part] | None = None
     ) -> Iterator[Document]:
         """Yields the documents that pass a filter, in the order of their ids. It may see writes made meanwhile."""
-        after = None
+        after, size = None, _PAGE
         while True:
-            page = self.listing(where, params, size=_PAGE, after=after, include=include)
+            page = self.listing(where, params, size=size, after=after, include=include)
+            size = max(_PAGE, page.total // _MOST_PAGES)
             yield from page
             if (after := page.next_token) is None:
                 return

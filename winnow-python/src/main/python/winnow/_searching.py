@@ -32,6 +32,11 @@ class _Row:
         self.ids, self.distances = np.empty(_LONG_SEARCH, _INT64), np.empty(_LONG_SEARCH, _FLOAT32)
         self.found = ctypes.c_size_t()
         self.addresses = self.ids.ctypes.data, self.distances.ctypes.data, ctypes.addressof(self.found)
+        self.narrow(0)
+
+    def narrow(self, length: int) -> None:
+        """Makes views of so many results. Slicing is dear, and most searches find as many as the last."""
+        self.length, self.found_ids, self.found_distances = length, self.ids[:length], self.distances[:length]
 
 
 _spare_rows: list[_Row] = []
@@ -70,23 +75,30 @@ class Searchable(Resource):
         """
         # One query is answered in tens of microseconds, so its way through here is kept short.
         vectors = queries if type(queries) is np.ndarray and queries.dtype is _FLOAT32 else _columns.floats(queries)
-        options = None
-        if len(params) or not (where is None and ids is None and on is None and recall is None and window is None):
-            options = selection(where, params, ids)
-            options["on"], options["recall"], options["window"] = on, recall, window
-        if vectors.ndim != 1 or type(k) is not int or not 0 < k < _LONG_SEARCH or recall == 1:
-            return self._search_many(_columns.floats(vectors), k, options or {})
+        is_short = vectors.ndim == 1 and type(k) is int and 0 < k < _LONG_SEARCH and recall != 1
+        is_plain = is_short and ids is None and on is None and recall is None and window is None
+        if is_plain and where is None and not len(params):
+            record = None
+        elif is_plain and type(where) is str and type(params) in (list, tuple):
+            record = Options.of_filter(where, params)
+        else:
+            options = selection(where, params, ids) | {"on": on, "recall": recall, "window": window}
+            if not is_short:
+                return self._search_many(_columns.floats(vectors), k, options)
+            record = Options(options)
         try:
             row = _spare_rows.pop()
         except IndexError:
             row = _Row()
-        handle, record = self._handle or self._live(), options and Options(options)
+        handle, packed = self._handle or self._live(), record and record._as_parameter_
+        to_ids, to_distances, to_found = row.addresses
         if not _library.search(
-            handle, vectors.tobytes(), 1, len(vectors), k, record, *row.addresses, this_thread.error
+            handle, vectors.tobytes(), 1, len(vectors), k, packed, to_ids, to_distances, to_found, this_thread.error
         ):
             _library.fail()
-        found = row.found.value
-        results = row.ids[:found].copy(), row.distances[:found].copy()
+        if row.found.value != row.length:
+            row.narrow(row.found.value)
+        results = row.found_ids.copy(), row.found_distances.copy()
         _spare_rows.append(row)
         return results
 

@@ -5,7 +5,7 @@ import datetime as dt
 import numbers
 import struct
 import uuid
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Collection, Mapping, Sequence, Set
 from decimal import Decimal
 from typing import Any
 
@@ -21,6 +21,7 @@ from winnow._results import Point
 
 _VALUE = struct.Struct("=QI4xQq")  # name, type, count, and the union
 _REAL_VALUE = struct.Struct("=QI4xQd")
+_TWO_VALUES = struct.Struct("=" + 2 * "QI4xQq")
 _POINT = struct.Struct("=dd")
 
 # For each type of time: where its count starts, and the unit in Python's terms and in NumPy's.
@@ -36,6 +37,12 @@ _pack = _VALUE.pack
 _content_of = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object)(("PyBytes_AsString", ctypes.pythonapi))
 _CONTENT: int = _content_of(_probe := b"probe") - id(_probe)
 
+_FILTER_NAMES = b"where", b"params"
+_WHERE, _PARAMS = (id(name) + _CONTENT for name in _FILTER_NAMES)
+
+# A list of this many integers or strings is faster to pass as one array than item by item.
+_LONG_LIST = 16
+
 
 class Options:
     """A record to pass to C, with all the memory that it points to. Fields that are None are left out."""
@@ -50,6 +57,20 @@ class Options:
                 items.append(self._value(self._hold(name.encode()), value))
         self._as_parameter_ = _pack(0, RECORD, len(items), self._hold(b"".join(items)))
 
+    @staticmethod
+    def of_filter(where: str, params: Sequence[object]) -> "Options":
+        """Returns the record of a filter and its parameters, in a third of the time that a dict of them takes."""
+        self = object.__new__(Options)
+        text = where.encode()
+        self._held = []
+        values = self._value(0, params[0]) if len(params) == 1 else b"".join([self._value(0, v) for v in params])
+        fields = _TWO_VALUES.pack(
+            _WHERE, STRING, len(text), id(text) + _CONTENT, _PARAMS, LIST, len(params), id(values) + _CONTENT
+        )
+        self._held += text, values, fields
+        self._as_parameter_ = _pack(0, RECORD, 2, id(fields) + _CONTENT)
+        return self
+
     def _hold(self, content: bytes) -> int:
         self._held.append(content)
         return id(content) + _CONTENT
@@ -58,21 +79,35 @@ class Options:
         items = [self._value(self._hold(c_name(field)), value) for field, value in fields.items()]
         return _pack(name, RECORD, len(items), self._hold(b"".join(items)))
 
-    def _list(self, name: int, values: Iterable[object]) -> bytes:
+    def _list(self, name: int, values: Collection[Any]) -> bytes:
+        if len(values) >= _LONG_LIST:
+            types = set(map(type, values))
+            if types == {int} and min(values) >= -(2**63) and max(values) < 2**63:
+                return _pack(name, INTEGERS, len(values), self._hold(struct.pack(f"={len(values)}q", *values)))
+            if types == {str} and (strings := self._strings(name, values)):
+                return strings
         items = [self._value(0, value) for value in values]
         return _pack(name, LIST, len(items), self._hold(b"".join(items)))
 
+    def _strings(self, name: int, values: Collection[str]) -> bytes | None:
+        """Returns an array of C strings, or None if one has a zero character, at which C would end it."""
+        text = ("\0" + "\0".join(values)).encode()
+        zeros = np.flatnonzero(np.frombuffer(text, np.uint8) == 0)
+        if len(zeros) > len(values):
+            return None
+        return _pack(name, STRINGS, len(values), self._hold((zeros + (self._hold(text) + 1)).tobytes()))
+
     def _value(self, name: int, value: object) -> bytes:
         # The usual types come first: these lines are most of what a filtered search costs in Python.
+        if type(value) is int:
+            if not -(2**63) <= value < 2**63:
+                raise ValueError(f"{value} does not fit a signed 64-bit integer")
+            return _pack(name, INTEGER, 0, value)
         if isinstance(value, str):
             text = value.encode()
             return _pack(name, STRING, len(text), self._hold(text))
         if type(value) is list:
             return self._list(name, value)
-        if type(value) is int:
-            if not -(2**63) <= value < 2**63:
-                raise ValueError(f"{value} does not fit a signed 64-bit integer")
-            return _pack(name, INTEGER, 0, value)
         if isinstance(value, float):
             return _REAL_VALUE.pack(name, REAL, 0, value)
         if value is None:
@@ -121,7 +156,7 @@ class Options:
             return self._value(name, array[()])
         layout = _layout(array)
         if layout is None:
-            return self._list(name, (None if item is np.ma.masked else item for item in array))
+            return self._list(name, [None if item is np.ma.masked else item for item in array])
         code, dtype = layout
         packed = np.ascontiguousarray(array, dtype)
         self._held.append(packed)
@@ -153,25 +188,37 @@ _Block = ctypes.c_char * 2**48
 def take(answer: int) -> Any:
     """Returns an answer as lists, dicts and plain values, and frees it."""
     block: Any = _Block.from_address(answer)
+    reals = memoryview(block).cast("B").cast("d")
     names: dict[int, str] = {}
 
     def name_at(address: int) -> str:
         name = names[address] = ctypes.string_at(address).decode()
         return name
 
-    def read(code: int, count: int, word: int) -> Any:
-        if code == INTEGER:
-            return word
+    def read_all(start: int, count: int, are_fields: bool) -> Any:
+        # A call for each value would double the time, so the usual types are read in this loop.
+        fields, items = {}, []
+        value: Any
+        for at, code, size, word in _VALUE.iter_unpack(block[start : start + count * _VALUE.size]):
+            start += _VALUE.size
+            if code == INTEGER:
+                value = word
+            elif code == STRING:
+                value = block[word - answer : word - answer + size].decode()
+            elif code == REAL:
+                value = reals[start // 8 - 1]  # the value's last word
+            elif code in (RECORD, LIST):
+                value = read_all(word - answer, size, code == RECORD)
+            else:
+                value = None if code == NULL else read_other(code, size, word)
+            if are_fields:
+                fields[names.get(at) or name_at(at)] = value
+            else:
+                items.append(value)
+        return fields if are_fields else items
+
+    def read_other(code: int, count: int, word: int) -> Any:
         start = word - answer
-        if code == STRING:
-            return block[start : start + count].decode()
-        if code == REAL:
-            return struct.unpack("=d", struct.pack("=q", word))[0]
-        if code in (RECORD, LIST):
-            items = _VALUE.iter_unpack(block[start : start + count * _VALUE.size])
-            if code == LIST:
-                return [read(c, n, w) for _, c, n, w in items]
-            return {names.get(at) or name_at(at): read(c, n, w) for at, c, n, w in items}
         if code == BYTES:
             return block[start : start + count]
         if code == FLOATS:
@@ -180,10 +227,10 @@ def take(answer: int) -> Any:
             return Point(*_POINT.unpack_from(block, start))
         if code in _TIMES:
             return _time(code, word)
-        return None if code == NULL else bool(word)
+        return bool(word)
 
     try:
-        return read(*_VALUE.unpack_from(block)[1:])
+        return read_all(0, 1, False)[0]
     finally:
         free(answer)
 
