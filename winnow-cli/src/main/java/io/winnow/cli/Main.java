@@ -52,11 +52,20 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        System.exit(run(
+        int status = run(
                 new PrintWriter(
                         new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8))),
                 new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true),
-                arguments));
+                arguments);
+        // System.exit opens every jar to look for a logger, which takes as long as a search.
+        if (status != 0 || isHeldByAnotherThread()) {
+            System.exit(status);
+        }
+    }
+
+    private static boolean isHeldByAnotherThread() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .anyMatch(thread -> !thread.isDaemon() && !thread.equals(Thread.currentThread()));
     }
 
     static int run(PrintWriter out, PrintWriter err, String... arguments) {

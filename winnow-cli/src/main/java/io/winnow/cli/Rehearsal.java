@@ -23,7 +23,7 @@ public final class Rehearsal {
 
     private Rehearsal() {}
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, InterruptedException {
         // The JVM cannot cache the classes of a module that is added after its start.
         VectorApi.use(false);
         System.clearProperty("winnow.addsVectorApi");
@@ -32,10 +32,10 @@ public final class Rehearsal {
             writeTable(folder.resolve("rows.csv"));
             Files.writeString(folder.resolve("query.csv"), "1,2,3,4\n");
             Files.writeString(folder.resolve("query.jsonl"), "{\"vector\":[1,2,3,4]}\n");
+            run(words("add @index @rows.csv --text-column body --metric cosine", folder));
+            runUnrecorded(words("export @index @query.parquet --where n<2", folder));
             for (String command : List.of(
-                    "add @index @rows.csv --text-column body --metric cosine",
                     "export @index @query.npy --where n<2",
-                    "export @index @query.parquet --where n<2",
                     "search @index @query.npy --show n,kind,body",
                     "search @index @query.parquet --plan graph --where n>5",
                     "search @index @query.csv --plan cells --where kind='k1'AND(price<9.5)AND(day>'2001-01-01') --format csv",
@@ -45,11 +45,7 @@ public final class Rehearsal {
                     "facets @index kind",
                     "info @index",
                     "delete @index --ids 1")) {
-                run(Stream.of(command.split(" ", -1))
-                        .map(word -> word.startsWith("@")
-                                ? folder.resolve(word.substring(1)).toString()
-                                : word)
-                        .toArray(String[]::new));
+                run(words(command, folder));
             }
         } finally {
             PathUtils.deleteDirectory(folder);
@@ -68,9 +64,28 @@ public final class Rehearsal {
         Files.writeString(file, table);
     }
 
-    private static void run(String[] command) {
+    private static List<String> words(String command, Path folder) {
+        return Stream.of(command.split(" ", -1))
+                .map(word ->
+                        word.startsWith("@") ? folder.resolve(word.substring(1)).toString() : word)
+                .toList();
+    }
+
+    /** Every command loads all that the cache holds, and Parquet's writer would make that a quarter more. */
+    private static void runUnrecorded(List<String> command) throws IOException, InterruptedException {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        var child = new ProcessBuilder(java, "-Dio.winnow.simd=false", "-cp", System.getProperty("java.class.path"));
+        child.command().add(Main.class.getName());
+        child.command().addAll(command);
+        if (child.inheritIO().start().waitFor() != 0) {
+            throw new IllegalStateException(String.join(" ", command) + " failed");
+        }
+    }
+
+    private static void run(List<String> command) {
         var errors = new StringWriter();
-        if (Main.run(new PrintWriter(Writer.nullWriter()), new PrintWriter(errors), command) != 0) {
+        if (Main.run(new PrintWriter(Writer.nullWriter()), new PrintWriter(errors), command.toArray(String[]::new))
+                != 0) {
             throw new IllegalStateException(String.join(" ", command) + " failed: " + errors);
         }
     }
