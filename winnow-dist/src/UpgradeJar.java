@@ -26,5 +26,6 @@ void main(String[] arguments) throws IOException {
                 Files.write(file, classFiles.transformClass(old, upgrade));
             }
         }
+        Files.writeString(jar.getPath("META-INF/CHANGES"), "Winnow's build rewrote these classes for Java 8.\n");
     }
 }

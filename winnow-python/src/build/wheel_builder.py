@@ -25,7 +25,7 @@ TAG = "py3-none-" + sysconfig.get_platform().replace("-", "_").replace(".", "_")
 
 def build_wheel(wheel_directory: str, config_settings: object = None, metadata_directory: str | None = None) -> str:
     if not shutil.which("mvn"):
-        sys.exit("Building Winnow from source needs Maven, JDK 25 and a C compiler, and mvn is not on PATH.")
+        sys.exit("Building Winnow from source needs Maven, JDK 25, gcc and g++, and mvn is not on PATH.")
     options = ["-B", "-q", "-Dquick", "-DskipTests", "-Dmaven.javadoc.skip", "-pl", MODULE.name, "-am"]
     subprocess.run(["mvn", *options, "package"], cwd=ROOT, env=os.environ | {"JAVA_HOME": find_jdk()}, check=True)
     (wheel,) = TARGET.glob("*.whl")
