@@ -156,6 +156,8 @@
             </goals>
             <configuration>
               <version>[25,)</version>
+              <!-- Even when Maven runs on one, or javadoc would be taken from PATH, where an older JDK's may be. -->
+              <useJdk>Never</useJdk>
             </configuration>
           </execution>
         </executions>
@@ -277,6 +279,7 @@
                   <goal>exec</goal>
                 </goals>
                 <configuration>
+                  <skip>${maven.javadoc.skip}</skip>
                   <executable>javadoc</executable>
                   <arguments>
                     <argument>-quiet</argument>
