@@ -20,6 +20,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 public class TextFuzzTest {
     private static final List<String> ANALYZERS = List.of("standard", "english", "whitespace", "german");
 
+    /** The compiler wants it spelled out, as the module exports this package. */
+    public TextFuzzTest() {}
+
     public static List<String> seeds() {
         return List.of(
                 "The quick fox's running, e-mail: a@b.org 3.14\nfox",
