@@ -46,11 +46,9 @@ final class Answers {
         if (parts.isEmpty()) {
             return Optional.empty();
         }
+        Fields unnamed = parts.contains(Part.TEXTS) ? Fields.attributes().andTexts() : Fields.attributes();
         Fields fields = names.map(some -> Fields.named(some.toArray(String[]::new)))
-                .orElse(
-                        (parts.contains(Part.TEXTS) || parts.contains(Part.VECTOR))
-                                ? Fields.all()
-                                : Fields.attributes());
+                .orElse(parts.contains(Part.VECTOR) ? Fields.all() : unnamed);
         fields = parts.contains(Part.PAYLOAD) ? fields.andPayload() : fields;
         return Optional.of(parts.contains(Part.VECTOR) ? fields.andVector() : fields);
     }
