@@ -35,7 +35,8 @@ int main(int argc, char **argv) {
     winnow_batch_free(batch);
     require(winnow_compact(index, error) && winnow_close(index, error));
 
-    require(index = winnow_open(argv[1], NULL, error));
+    index = winnow_open(argv[1], NULL, error);
+    require(index);
     const winnow_value_t *filter =
         WINNOW_OPTIONS(winnow_string("where", "n < ? AND n != 3"), WINNOW_LIST_OF("params", winnow_integer(NULL, 500)));
     size_t found[2];
