@@ -195,6 +195,21 @@ class AttributeCostTest {
     }
 
     @Test
+    void aBatchBindsASharedConditionOnce() {
+        try (VectorIndex index = withoutVectors(300, id -> Attributes.of("n", id))) {
+            Filter even = Filter.in(
+                    "n", IntStream.range(0, 10_000).mapToObj(i -> 2 * i).toList());
+            long bytes = usualBytes(round -> {
+                try (Batch batch = index.batch()) {
+                    IntStream.range(0, 100).forEach(id -> batch.patchIf(id, even, Attributes.of("round", round)));
+                    assertThat(batch.commit()).isEqualTo(50);
+                }
+            });
+            assertThat(bytes).isLessThan(3_000_000);
+        }
+    }
+
+    @Test
     void aRefusedWriteLeavesNoTag() {
         try (VectorIndex index = indexOf(100, _ -> Attributes.of("tenant", "a", "note", "x"))) {
             long before = index.stats().memory().attributes();

@@ -48,8 +48,8 @@ public final class JavaTypes {
         return switch (value) {
             case String _, Boolean _, GeoPoint _ -> value;
             case Instant _, LocalDate _, LocalDateTime _, OffsetDateTime _, ZonedDateTime _ -> value;
-            case Long _, Integer _, Short _, Byte _, Float _, Double _ ->
-                Attributes.of("a number", value).get("a number");
+            case Long _, Integer _, Short _, Byte _ -> ((Number) value).longValue();
+            case Float _, Double _ -> Attributes.of("a number", value).get("a number");
             case BigInteger whole when whole.bitLength() < Long.SIZE -> whole.longValue();
             case BigDecimal exact
             when exact.scale() == 0 && exact.unscaledValue().bitLength() < Long.SIZE -> exact.longValue();
@@ -77,7 +77,10 @@ public final class JavaTypes {
 
     /** Returns an attribute's single value as the type that a hint names, or as it is if that type cannot hold it. */
     public static Object restore(Object attribute, @Nullable String hint) {
-        String[] parts = hint == null ? new String[] {""} : hint.split(" ", 2);
+        if (hint == null) {
+            return attribute;
+        }
+        String[] parts = hint.split(" ", 2);
         Function<String, Object> reader = READERS.get(parts[0]);
         if (reader == null) {
             return attribute;

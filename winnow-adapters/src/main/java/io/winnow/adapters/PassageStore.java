@@ -3,6 +3,7 @@ package io.winnow.adapters;
 import io.winnow.AttributeType;
 import io.winnow.Batch;
 import io.winnow.Document;
+import io.winnow.Fields;
 import io.winnow.Filter;
 import io.winnow.Fusion;
 import io.winnow.Hit;
@@ -215,15 +216,21 @@ public final class PassageStore {
         }
     }
 
-    /** Finds the best matches for a vector and, if the store is hybrid and they are given, for words. */
-    public List<Match> search(float[] vector, @Nullable String words, int most, Filter filter) {
+    /**
+     * Finds the best matches for a vector and, if the store is hybrid and they are given, for words.
+     *
+     * @param withVectors whether the matches need their vectors, which may lie on a disk
+     */
+    public List<Match> search(float[] vector, @Nullable String words, int most, Filter filter, boolean withVectors) {
         Query main = Query.nearest(vector, Math.min(most, Limits.MAX_K));
         Query nearest = options.vectorField() == null ? main : main.on(options.vectorField());
         Fusion fusion = options.fusion();
         Query plain = fusion == null || words == null || words.isBlank()
                 ? nearest
                 : nearest.withText(options.field(), words).fusedBy(fusion);
-        Query query = options.adjustment().apply(plain).where(filter).withDocuments();
+        Fields passage = Fields.attributes().andTexts().andPayload();
+        Fields fields = !withVectors ? passage : options.vectorField() == null ? passage.andVector() : Fields.all();
+        Query query = options.adjustment().apply(plain).where(filter).withDocuments(fields);
         return collection.search(query).hits().stream()
                 .map(hit -> match(hit, query))
                 .toList();

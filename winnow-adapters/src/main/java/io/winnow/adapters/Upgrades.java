@@ -4,9 +4,11 @@ import io.winnow.Attributes;
 import io.winnow.Batch;
 import io.winnow.Document;
 import io.winnow.Filter;
+import io.winnow.Terms;
 import io.winnow.TextAnalyzer;
 import io.winnow.VectorCollection;
 import io.winnow.VectorIndex;
+import java.util.List;
 import java.util.stream.LongStream;
 
 /** Brings the documents of an index up to what a store expects, when the store opens it. Each step is atomic. */
@@ -61,7 +63,9 @@ final class Upgrades {
 
     private static void moveText(VectorCollection collection, Layout layout, String field) {
         LongStream.Builder found = LongStream.builder();
-        collection.forEach(Filter.all(), document -> {
+        // One document without words brings a store here at each start, so the others are not read.
+        Filter hasWords = Filter.near(field, List.of(Terms.matching(_ -> true)), 0, false);
+        collection.forEach(Filter.not(hasWords), document -> {
             if (document.text(field) == null && layout.read(document).text() != null) {
                 found.add(document.id());
             }

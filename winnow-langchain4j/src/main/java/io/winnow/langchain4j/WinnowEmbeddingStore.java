@@ -162,8 +162,12 @@ public final class WinnowEmbeddingStore implements EmbeddingStore<TextSegment>, 
     @Override
     public EmbeddingSearchResult<TextSegment> search(EmbeddingSearchRequest request) {
         io.winnow.Filter filter = request.filter() == null ? io.winnow.Filter.all() : translate(request.filter());
-        List<PassageStore.Match> matches =
-                passages.search(request.queryEmbedding().vector(), request.query(), request.maxResults(), filter);
+        List<PassageStore.Match> matches = passages.search(
+                request.queryEmbedding().vector(),
+                request.query(),
+                request.maxResults(),
+                filter,
+                /* withVectors= */ true);
         return new EmbeddingSearchResult<>(matches.stream()
                 .map(WinnowEmbeddingStore::toMatch)
                 .filter(match -> match.score() >= request.minScore())

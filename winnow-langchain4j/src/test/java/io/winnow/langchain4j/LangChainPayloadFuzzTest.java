@@ -48,8 +48,9 @@ public class LangChainPayloadFuzzTest {
                 VectorIndex.builder(1, Metric.DOT).upkeep(Runnable::run).inMemory()) {
             index.put(Document.of("key", VECTOR).withAttributes(ATTRIBUTES).withPayload(payload));
             PassageStore store = PassageStore.of(index, StoreOptions.DEFAULT, Segments::readFirstFormat);
-            return Segments.toSegment(
-                    store.search(VECTOR, null, 1, Filter.all()).getFirst().passage());
+            return Segments.toSegment(store.search(VECTOR, null, 1, Filter.all(), /* withVectors= */ true)
+                    .getFirst()
+                    .passage());
         }
     }
 }

@@ -121,7 +121,12 @@ public final class WinnowVectorStore extends AbstractObservationVectorStore impl
         Filter filter = expression == null ? Filter.all() : Expressions.translate(expression, passages);
         double threshold = request.getSimilarityThreshold();
         return passages
-                .search(embeddingModel.embed(request.getQuery()), request.getQuery(), request.getTopK(), filter)
+                .search(
+                        embeddingModel.embed(request.getQuery()),
+                        request.getQuery(),
+                        request.getTopK(),
+                        filter,
+                        /* withVectors= */ false)
                 .stream()
                 .filter(match ->
                         threshold == SearchRequest.SIMILARITY_THRESHOLD_ACCEPT_ALL || match.similarity() >= threshold)

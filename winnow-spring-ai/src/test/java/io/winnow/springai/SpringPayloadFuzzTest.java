@@ -64,7 +64,9 @@ public class SpringPayloadFuzzTest {
             index.put(Document.of("key", VECTOR).withAttributes(ATTRIBUTES).withPayload(payload));
             PassageStore store = PassageStore.of(index, StoreOptions.DEFAULT, FirstFormat::read);
             store.retypeFirstFormat();
-            return store.search(VECTOR, null, 1, Filter.all()).getFirst().passage();
+            return store.search(VECTOR, null, 1, Filter.all(), /* withVectors= */ true)
+                    .getFirst()
+                    .passage();
         }
     }
 }

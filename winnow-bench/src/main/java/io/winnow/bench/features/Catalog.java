@@ -156,6 +156,12 @@ public final class Catalog implements AutoCloseable {
         among("NOT IN 1,000 tags", new Where("sku", "NOT IN", skus), Item::sku);
         among("IN 1,000 ids", new Where("id()", "IN", ids), Item::id);
         among("IN 1,000 keys", new Where("key()", "IN", keys), Item::key);
+        Filter chain = Filter.anyOf(
+                owners.stream().map(owner -> Filter.eq("owner", owner)).toList());
+        inJava(
+                "search, OR of 1,000 numbers",
+                () -> turn -> hits(index, nearest(turn).where(chain)),
+                beside("the same as IN", i -> search(i, 10).where(new Where("owner", "IN", owners))));
         Filter scope = Filter.in("owner", owners);
         inJava("search, a view of IN 1,000", () -> searchOf(index.scopedTo(scope)), besideSimple(scope));
     }
@@ -273,7 +279,7 @@ public final class Catalog implements AutoCloseable {
                 () -> _ -> index.stats().size()
                         + index.attributeNames().size()
                         + index.textFields().size(),
-                plain.documents(10));
+                plain.loop(() -> item -> item.stock() > 0));
     }
 
     private void values(String what, String name, Function<Item, List<?>> values) {

@@ -52,8 +52,7 @@ final class JavaCalls {
     }
 
     private static Query withTexts(Query query) {
-        return query.withDocuments(
-                Fields.named("text", "sku", "brand", "file", "tags", "price", "stock", "owner", "added", "place"));
+        return query.withDocuments(Fields.attributes().andTexts());
     }
 
     static Query query(Call call) {

@@ -1,5 +1,6 @@
 package io.winnow.internal.engine;
 
+import io.winnow.IndexSettings;
 import io.winnow.MemoryBudgetException;
 import io.winnow.Stats;
 import io.winnow.internal.memory.Allocator;
@@ -10,6 +11,7 @@ import io.winnow.internal.upkeep.FieldUpkeep;
 import io.winnow.internal.upkeep.RelayoutPlan;
 import io.winnow.internal.upkeep.Upkeep;
 import io.winnow.internal.write.Changes;
+import io.winnow.internal.write.Definitions;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
@@ -55,6 +57,15 @@ public record MemoryBudget(long bytes, Allocator allocator) implements Changes.S
     /** Estimates the named fields in the next generation. */
     private long namedVectors(Snapshot state, Changes changes) {
         long sum = 0;
+        for (Map.Entry<String, IndexSettings> added :
+                Definitions.vectorFieldsIn(changes).entrySet()) {
+            int size = changes.writesOf(added.getKey()).length;
+            long slots = (long) size + RelayoutPlan.spareAfterLoad(size, allocator.writesFiles());
+            sum += size == 0
+                    ? 0
+                    : Estimates.memory(added.getValue(), size, slots, allocator.writesFiles())
+                            .total();
+        }
         for (Map.Entry<String, VectorField> field :
                 state.extras().vectors().fields().entrySet()) {
             Snapshot vectors = field.getValue().state();

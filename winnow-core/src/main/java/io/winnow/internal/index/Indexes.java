@@ -39,6 +39,10 @@ public final class Indexes {
     private static VectorIndex start(Snapshot state, Journal journal, Options options) {
         var engine = new Engine(state, journal, options);
         engine.start();
+        // One that only reads may be opened for a single search, and leaves this to its first search of text.
+        if (!journal.isReadOnly()) {
+            state.extras().text().invert(engine.workers());
+        }
         return new WholeIndex(engine);
     }
 

@@ -1,6 +1,5 @@
 package io.winnow.internal.index;
 
-import io.winnow.Batch;
 import io.winnow.Filter;
 import io.winnow.IndexSettings;
 import io.winnow.TextStats;
@@ -44,20 +43,23 @@ abstract sealed class OwnCollection extends ScopedCollection permits WholeIndex,
         return read(state -> state.idCounters().next(id -> state.slotOf(id) != Slots.NONE));
     }
 
+    /** The fields are defined in the batch of the documents, so that a refusal leaves neither. */
     public void putAll(VectorCollection source) {
-        if (source instanceof ScopedCollection other) {
-            other.read(state -> state.extras().text().analyzers())
-                    .forEach((field, analyzer) -> define(Definitions.textField(field, analyzer)));
-            // A field that is here already keeps its settings, so that its vectors are converted.
-            Map<String, IndexSettings> missing =
-                    other.read(state -> state.extras().vectors().settings());
-            missing.keySet()
-                    .removeAll(read(state -> state.extras().vectors().fields().keySet()));
-            missing.forEach((field, settings) -> define(Definitions.vectorField(field, settings)));
-        }
-        try (Batch batch = batch()) {
-            source.forEach(Filter.all(), batch::put);
-            batch.commit();
+        engine.requireWritable();
+        try (Changes changes = engine.newChanges(namespace)) {
+            if (source instanceof ScopedCollection other) {
+                other.read(state -> state.extras().text().analyzers())
+                        .forEach((field, analyzer) -> changes.add(Definitions.textField(field, analyzer)));
+                // A field that is here already keeps its settings, so that its vectors are converted.
+                Map<String, IndexSettings> missing =
+                        other.read(state -> state.extras().vectors().settings());
+                missing.keySet()
+                        .removeAll(
+                                read(state -> state.extras().vectors().fields().keySet()));
+                missing.forEach((field, settings) -> changes.add(Definitions.vectorField(field, settings)));
+            }
+            source.forEach(Filter.all(), document -> changes.add(Change.put(document)));
+            engine.write(changes, Filter.all());
         }
     }
 }

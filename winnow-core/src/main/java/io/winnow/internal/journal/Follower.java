@@ -64,7 +64,9 @@ public final class Follower implements Journal {
                 }
             }
         }
-        return requireSameIndex(state, load(workers));
+        Snapshot loaded = requireSameIndex(state, load(workers));
+        loaded.extras().text().invert(workers);
+        return loaded;
     }
 
     private Snapshot requireSameIndex(Snapshot old, Snapshot loaded) {

@@ -11,25 +11,33 @@ import io.winnow.internal.memory.SharedInts;
  * @param having the live documents that have any term
  * @param words the sum of their lengths
  */
-record Field(Postings postings, SharedInts deleted, int having, long words) {
+record Field(Inverter inverter, SharedInts deleted, int having, long words) {
     static Field of(Texts texts) {
-        var postings = new Postings(texts);
-        return new Field(postings, SharedInts.EMPTY, postings.having, postings.words);
+        var inverter = new Inverter(texts);
+        return new Field(inverter, SharedInts.EMPTY, inverter.having, inverter.words);
+    }
+
+    Texts texts() {
+        return inverter.texts;
+    }
+
+    Postings postings() {
+        return inverter.postings();
     }
 
     Vocabulary vocabulary() {
-        return postings.texts.vocabulary();
+        return texts().vocabulary();
     }
 
     /** Returns the number of live documents that have a term. */
     int count(int term) {
-        return postings.count(term) - deleted.get(term);
+        return postings().count(term) - deleted.get(term);
     }
 
     /** Returns the field once these live documents are deleted. */
     Field without(IntList documents) {
         SharedInts.Editor counts = deleted.edit();
-        var reader = new Texts.Reader(postings.texts);
+        var reader = new Texts.Reader(texts());
         var terms = new IntList();
         int havingLeft = having;
         long wordsLeft = words;
@@ -43,12 +51,12 @@ record Field(Postings postings, SharedInts deleted, int having, long words) {
                 counts.set(terms.get(j), counts.get(terms.get(j)) + 1);
             }
             havingLeft -= Integer.signum(terms.size());
-            wordsLeft -= postings.lengths[documents.get(i)];
+            wordsLeft -= inverter.lengths[documents.get(i)];
         }
-        return new Field(postings, counts.finish(), havingLeft, wordsLeft);
+        return new Field(inverter, counts.finish(), havingLeft, wordsLeft);
     }
 
     long bytes() {
-        return postings.bytes() + deleted.bytes();
+        return inverter.bytes() + deleted.bytes();
     }
 }

@@ -90,7 +90,7 @@ public final class Merge {
             for (Map.Entry<String, Field> field : source.fields().entrySet()) {
                 if (field.getValue().having() > 0) {
                     builders.computeIfAbsent(field.getKey(), _ -> new Texts.Builder())
-                            .addAll(documents, field.getValue().postings().texts, d -> source.isLive(d, addresses));
+                            .addAll(documents, field.getValue().texts(), d -> source.isLive(d, addresses));
                 }
             }
             documents += source.live();

@@ -1,6 +1,5 @@
 package io.winnow.internal.text;
 
-import io.winnow.internal.memory.Source;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -38,11 +37,6 @@ final class Postings {
     /** The words of each document. */
     final char[] lengths;
 
-    /** The documents that have any term, and the sum of their lengths. */
-    final int having;
-
-    final long words;
-
     /** For each block its last document, in the high half, and its least penalty if this segment were all the text. */
     private final int[] blocks;
 
@@ -53,19 +47,11 @@ final class Postings {
 
     private final long[][] tables;
 
-    Postings(Texts texts) {
+    Postings(Texts texts, char[] lengths, float perWord) {
         this.texts = texts;
-        this.lengths = new char[texts.documents()];
-        this.starts = countTerms(texts, lengths);
-        int count = 0;
-        long sum = 0;
-        for (char length : lengths) {
-            count += Integer.signum(length);
-            sum += length;
-        }
-        this.having = count;
-        this.words = sum;
-        this.perWord = Bm25.perWord(sum, count);
+        this.lengths = lengths;
+        this.perWord = perWord;
+        this.starts = countTerms(texts);
         this.documents = new char[starts[starts.length - 1]];
         this.repeats = new byte[documents.length];
         invert();
@@ -76,22 +62,16 @@ final class Postings {
         this.tables = Arrays.stream(common).mapToObj(this::makeTable).toArray(long[][]::new);
     }
 
-    /** Fills in the lengths, and returns where each term's list starts. */
-    private static int[] countTerms(Texts texts, char[] lengths) {
+    /** Returns where each term's list starts. */
+    private static int[] countTerms(Texts texts) {
         int[] starts = new int[texts.vocabulary().size() + 1];
         int[] seenIn = new int[starts.length];
         var reader = new Texts.Reader(texts);
-        for (int document = 0; document < lengths.length; document++) {
-            int length = 0;
+        for (int document = 0; document < texts.documents(); document++) {
             for (reader.start(document); reader.next(); ) {
-                Source.require(
-                        reader.term < starts.length - 1 && reader.step >= 0 && reader.step <= Texts.MOST_STEP,
-                        "a text has a token out of range");
-                length += reader.step > 0 || length == 0 ? 1 : 0;
                 starts[reader.term + 1] += seenIn[reader.term] == document + 1 ? 0 : 1;
                 seenIn[reader.term] = document + 1;
             }
-            lengths[document] = (char) Math.min(length, Character.MAX_VALUE);
         }
         for (int term = 1; term < starts.length; term++) {
             starts[term] += starts[term - 1];
@@ -193,10 +173,8 @@ final class Postings {
     }
 
     long bytes() {
-        return texts.bytes()
-                + (long) Integer.BYTES * (starts.length + blocks.length)
+        return (long) Integer.BYTES * (starts.length + blocks.length)
                 + (long) tables.length * lengths.length / 4
-                + 3L * documents.length
-                + (long) Character.BYTES * lengths.length;
+                + 3L * documents.length;
     }
 }

@@ -25,9 +25,20 @@ record Segment(int number, Object identity, Map<String, Field> fields, int[] slo
 
     /** Returns a segment that has no number yet. */
     static Segment of(Map<String, Texts> texts, int[] slots) {
+        Segment segment = uninverted(texts, slots);
+        segment.invert();
+        return segment;
+    }
+
+    /** Like {@link #of}, but its postings are made on first use. */
+    static Segment uninverted(Map<String, Texts> texts, int[] slots) {
         Map<String, Field> fields = new HashMap<>();
         texts.forEach((name, field) -> fields.put(name, Field.of(field)));
         return new Segment(0, new Object(), Map.copyOf(fields), slots, slots.length);
+    }
+
+    void invert() {
+        fields.values().forEach(Field::postings);
     }
 
     static int numberIn(int address) {

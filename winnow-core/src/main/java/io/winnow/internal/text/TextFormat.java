@@ -32,7 +32,7 @@ public final class TextFormat {
         var merge = new Merge(namespace, List.of(segment), addresses);
         Map<String, Texts> fields = new TreeMap<>();
         if (segment.live() == segment.slots().length) {
-            segment.fields().forEach((name, field) -> fields.put(name, field.postings().texts));
+            segment.fields().forEach((name, field) -> fields.put(name, field.texts()));
         } else {
             fields.putAll(merge.texts());
         }
@@ -80,6 +80,6 @@ public final class TextFormat {
         for (int left = source.getInt(); left > 0; left--) {
             fields.put(source.getString(), Texts.readFrom(source, slots.length));
         }
-        return Segment.of(fields, slots);
+        return Segment.uninverted(fields, slots);
     }
 }

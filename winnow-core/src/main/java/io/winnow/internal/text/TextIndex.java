@@ -2,7 +2,9 @@ package io.winnow.internal.text;
 
 import io.winnow.TextAnalyzer;
 import io.winnow.TextStats;
+import io.winnow.Workers;
 import io.winnow.internal.filter.Slots;
+import io.winnow.internal.memory.Parallel;
 import io.winnow.internal.memory.SharedInts;
 import io.winnow.internal.memory.SharedMap;
 import io.winnow.internal.memory.SlotSet;
@@ -41,6 +43,13 @@ public final class TextIndex {
         this.corpora = corpora;
         this.addresses = addresses;
         this.untidy = untidy;
+    }
+
+    /** Makes the postings of the segments that were read from a checkpoint, which else the first search of text does. */
+    public void invert(Workers workers) {
+        List<Segment> segments =
+                corpora.values().flatMap(corpus -> corpus.segments.stream()).toList();
+        Parallel.forEach(workers, segments.size(), 1, () -> i -> segments.get(i).invert());
     }
 
     /** Returns the name of the analyzer of each field that was given one. */

@@ -35,7 +35,7 @@ record Texts(Vocabulary vocabulary, byte[] tokens, int[] starts) {
         sink.putInts(starts);
     }
 
-    /** The tokens are checked as {@link Postings} are made of them. */
+    /** The {@link Inverter} checks the tokens. */
     static Texts readFrom(Source source, int documents) {
         var texts = new Texts(Vocabulary.readFrom(source), source.getBytes(), source.getInts());
         requireStarts(texts.starts, texts.tokens.length);

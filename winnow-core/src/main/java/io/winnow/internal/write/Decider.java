@@ -11,6 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.function.BiFunction;
 
@@ -21,6 +22,8 @@ import java.util.function.BiFunction;
  * <p>A rule must see the writes before it. Plain writes gather until a rule could depend on one, and are then staged.
  */
 final class Decider {
+    private static final int MOST_BOUND = 16;
+
     private final Changes given;
     private final Filter scope;
     private final BiFunction<Snapshot, Changes, Stager.Staged> stager;
@@ -35,6 +38,9 @@ final class Decider {
 
     /** Whether the gathered writes go beyond those {@link #named}. */
     private boolean touchesOthers;
+
+    /** The conditions that are bound to the state, within the scope. Many writes often share one. */
+    private final IdentityHashMap<Filter, Matcher> bound = new IdentityHashMap<>();
 
     private Snapshot state;
     private int applied;
@@ -91,7 +97,7 @@ final class Decider {
             }
             case IF_PASSES -> {
                 int[] slots = targets(change);
-                Matcher condition = state.matchers().bind(scope.and(rule.filter()));
+                Matcher condition = bind(rule.filter());
                 if (slots.length > 0 && Arrays.stream(slots).allMatch(condition::matches)) {
                     if (change.operation() == Change.Operation.PUT) {
                         keep(index, change);
@@ -114,6 +120,13 @@ final class Decider {
                 }
             }
         }
+    }
+
+    private Matcher bind(Filter condition) {
+        if (bound.size() > MOST_BOUND) {
+            bound.clear();
+        }
+        return bound.computeIfAbsent(condition, _ -> state.matchers().bind(scope.and(condition)));
     }
 
     private void keep(int index, Change change) {
@@ -150,7 +163,7 @@ final class Decider {
             catchUp();
             slots = slotsOf(change);
         }
-        Matcher inScope = state.matchers().bind(scope);
+        Matcher inScope = bind(Filter.all());
         return Arrays.stream(slots)
                 .filter(slot -> slot != Slots.NONE && inScope.matches(slot))
                 .toArray();
@@ -179,6 +192,7 @@ final class Decider {
             Stager.Staged staged = stager.apply(state, gathered);
             state.close();
             state = staged.snapshot().in(given.namespace());
+            bound.clear();
             applied += staged.applied();
             for (int i = 0; i < gathered.size(); i++) {
                 decided.addFrom(gathered, i);

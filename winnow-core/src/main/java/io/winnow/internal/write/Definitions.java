@@ -5,6 +5,11 @@ import io.winnow.CorruptIndexException;
 import io.winnow.IndexSettings;
 import io.winnow.Metric;
 import io.winnow.Storage;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** The writes that set something other than a document. The key of each says what, and its attributes say how. */
 public final class Definitions {
@@ -23,7 +28,7 @@ public final class Definitions {
         return Change.of(Change.Operation.DEFINE, TEXT_FIELD, Attributes.of(NAME, field, VALUE, analyzer));
     }
 
-    /** Adds a named vector field. It must be the batch's only write. */
+    /** Adds a named vector field. It must come before the batch's writes of documents. */
     public static Change vectorField(String field, IndexSettings settings) {
         Attributes how = Attributes.of(NAME, field)
                 .with("dimension", settings.dimension())
@@ -49,6 +54,19 @@ public final class Definitions {
     /** Drops the batch's namespace. It must be the batch's only write. */
     public static Change drop() {
         return Change.of(Change.Operation.DEFINE, DROP, Attributes.none());
+    }
+
+    /** Returns the vector fields that a batch adds before its documents. */
+    public static Map<String, IndexSettings> vectorFieldsIn(Changes changes) {
+        return IntStream.range(0, changes.size())
+                .mapToObj(changes::get)
+                .takeWhile(change -> change.operation() == Change.Operation.DEFINE
+                        || change.operation() == Change.Operation.NAMESPACE)
+                .filter(change -> change.operation() == Change.Operation.DEFINE
+                        && Arrays.equals(change.key(), VECTOR_FIELD.getBytes(StandardCharsets.UTF_8)))
+                .collect(Collectors.toMap(
+                        change -> value(change.attributes(), NAME, String.class),
+                        change -> settings(change.attributes())));
     }
 
     static IndexSettings settings(Attributes how) {

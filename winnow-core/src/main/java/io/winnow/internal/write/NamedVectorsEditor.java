@@ -8,16 +8,19 @@ import io.winnow.internal.state.VectorField;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Applies a batch to the named vector fields of a state. A batch that adds or drops a field has no other write. */
+/** Applies a batch to the named vector fields of a state. A field is added before any write to it, and dropped by a batch of its own. */
 final class NamedVectorsEditor {
     private final Snapshot base;
+    private final Changes changes;
+    private final Staging staging;
     private final Map<String, FieldEditor> editors = new HashMap<>();
     private NamedVectors named;
 
     NamedVectorsEditor(Snapshot base, Changes changes, Staging staging) {
         this.base = base;
         this.named = base.extras().vectors();
-        changes.vectorFields().forEach(named::require);
+        this.changes = changes;
+        this.staging = staging;
         named.fields().forEach((name, field) -> editors.put(name, new FieldEditor(name, field, changes, staging)));
     }
 
@@ -40,8 +43,9 @@ final class NamedVectorsEditor {
         } else if (named.fields().size() >= Limits.MAX_VECTOR_FIELDS) {
             throw new IllegalArgumentException("an index may have " + Limits.MAX_VECTOR_FIELDS + " vector fields");
         } else {
-            named = named.with(
-                    name, VectorField.of(Snapshot.emptyField(base.generation().region, settings), new int[0]));
+            VectorField field = VectorField.of(Snapshot.emptyField(base.generation().region, settings), new int[0]);
+            named = named.with(name, field);
+            editors.put(name, new FieldEditor(name, field, changes, staging));
         }
     }
 
@@ -53,6 +57,7 @@ final class NamedVectorsEditor {
 
     /** Returns the state after the rest of the batch with the fields' changes too, and passes the hold on to it. */
     Snapshot finish(Snapshot staged) {
+        changes.vectorFields().forEach(named::require);
         editors.forEach((name, editor) -> named = named.with(name, editor.finish(staged)));
         return named.equals(staged.extras().vectors())
                 ? staged
