@@ -1,5 +1,6 @@
 package io.winnow.fuzz;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.winnow.Attributes;
@@ -28,10 +29,13 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Checkpoints, logs, cold files and streams of both formats, with {@linkplain Forgery forged} contents. The input is a
@@ -63,15 +67,17 @@ public class FilesFuzzTest {
 
     public static List<byte[]> seeds() {
         var random = new Random(1);
-        List<byte[]> seeds = new ArrayList<>();
-        for (int i = 0; i < 37; i++) {
-            seeds.add(ByteBuffer.allocate(2 + Forgery.EDIT_BYTES)
-                    .put((byte) (i == 36 ? LARGE : i))
-                    .put((byte) (i / 6))
-                    .putInt((random.nextInt() & ~0xFF) | 1 << random.nextInt(8))
-                    .array());
-        }
-        return seeds;
+        return IntStream.concat(IntStream.range(0, 24), IntStream.of(LARGE))
+                .mapToObj(original -> randomEdit(original, random))
+                .toList();
+    }
+
+    private static byte[] randomEdit(int original, Random random) {
+        return ByteBuffer.allocate(2 + Forgery.EDIT_BYTES)
+                .put((byte) original)
+                .putInt(random.nextInt())
+                .putInt(random.nextBoolean() ? 1 << (24 + random.nextInt(8)) : random.nextInt())
+                .array();
     }
 
     @ParameterizedTest
@@ -81,42 +87,68 @@ public class FilesFuzzTest {
         for (int part = 0; part < 256; part++) {
             edits.put(part * Forgery.EDIT_BYTES, (byte) part);
         }
-        assertThat(takes(original, Opening.TO_READ, edits)).isTrue();
+        assertThat(takes(forgery(original).apply(edits), Opening.TO_READ)).isTrue();
     }
 
     @Test
     void eachSeedIsRefusedOrHarmless() throws IOException {
-        for (byte[] seed : seeds().subList(0, 36)) {
+        for (byte[] seed : seeds().subList(0, 24)) {
             fuzzerTestOneInput(seed);
+        }
+    }
+
+    /** A field's name in the log, the length before a stored text's name, and a namespace's name in the checkpoint. */
+    @ParameterizedTest
+    @ValueSource(strings = {"other", "\4\0\0\0body", "t\0e\0n\0a\0n\0t\0"})
+    void partsThatContradictEachOtherAreRefused(String bytes) throws IOException {
+        List<Boolean> taken = new ArrayList<>();
+        for (Map<String, ByteBuffer> files : forgery(Original.DIRECTORY).withEachChanged(bytes.getBytes(ISO_8859_1))) {
+            taken.add(takes(files, Opening.TO_READ));
+        }
+        assertThat(taken).contains(false);
+    }
+
+    /** Coverage guides Jazzer little here, and slows it fivefold. */
+    @Test
+    @Tag("slow")
+    void thousandsOfRandomEditsAreRefusedOrHarmless() throws IOException {
+        var random = new Random(2);
+        for (int i = 0; i < 5000; i++) {
+            fuzzerTestOneInput(randomEdit(random.nextInt(256), random));
         }
     }
 
     public static void fuzzerTestOneInput(byte[] input) throws IOException {
         if (input.length >= 2) {
             int choice = Byte.toUnsignedInt(input[0]);
+            Original original = choice == LARGE
+                    ? Original.LARGE_STREAM
+                    : List.of(Original.values()).get(choice % 6);
             takes(
-                    choice == LARGE
-                            ? Original.LARGE_STREAM
-                            : List.of(Original.values()).get(choice % 6),
-                    List.of(Opening.values()).get(Byte.toUnsignedInt(input[1]) % 3),
-                    ByteBuffer.wrap(input).position(2));
+                    forgery(original).apply(ByteBuffer.wrap(input).position(2)),
+                    List.of(Opening.values()).get(Byte.toUnsignedInt(input[1]) % 3));
         }
     }
 
-    private static boolean takes(Original original, Opening opening, ByteBuffer edits) throws IOException {
+    private static Forgery forgery(Original original) throws IOException {
+        if (!FORGERIES.containsKey(original)) {
+            Path scratch = Files.createTempDirectory("winnow-fuzz");
+            FORGERIES.put(original, new Forgery(files(original, scratch)));
+            Directories.delete(scratch);
+        }
+        return FORGERIES.get(original);
+    }
+
+    private static boolean takes(Map<String, ByteBuffer> files, Opening opening) throws IOException {
         Path directory = Files.createTempDirectory("winnow-fuzz");
         try {
-            if (!FORGERIES.containsKey(original)) {
-                FORGERIES.put(original, new Forgery(files(original, directory.resolve("original"))));
-            }
-            Map<String, ByteBuffer> files = FORGERIES.get(original).apply(edits);
             boolean isChecked = false;
             try (VectorIndex index = open(files, opening, directory.resolve("forged"))) {
                 index.check();
                 isChecked = true;
                 read(index, index);
                 index.namespaces().forEach(name -> read(index, index.namespace(name)));
-                if (original != Original.LARGE_STREAM && (opening != Opening.TO_READ || files.size() == 1)) {
+                if (index.size() < 1000 && (opening != Opening.TO_READ || files.size() == 1)) {
                     write(index);
                 }
                 return true;
@@ -124,7 +156,12 @@ public class FilesFuzzTest {
                 if (isChecked) {
                     throw new AssertionError("check() missed this", refusal);
                 }
-                assertThat(refusal).message().doesNotContain("checksum");
+                // Only a forged length of a cold file can move checksums away from where they were signed.
+                assertThat(refusal).message().doesNotContainPattern("(checkpoint|wal|stream) is damaged.*checksum");
+                return false;
+            } catch (IllegalStateException refusal) {
+                // The name of an analyzer was changed.
+                assertThat(refusal).hasMessageContaining("analyzer");
                 return false;
             }
         } finally {

@@ -4,7 +4,9 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -98,23 +100,44 @@ final class Forgery {
 
     /** Returns copies of the files with these edits. */
     Map<String, ByteBuffer> apply(ByteBuffer edits) {
-        Map<String, ByteBuffer> files = new TreeMap<>();
-        originals.forEach((name, file) ->
-                files.put(name, ByteBuffer.wrap(file.array().clone()).order(LITTLE_ENDIAN)));
+        Map<String, ByteBuffer> files = copies();
         while (edits.remaining() >= EDIT_BYTES) {
             int choice = Byte.toUnsignedInt(edits.get());
             int place = edits.getChar();
             Part part = parts.get((choice + 256 * (place >> 14)) % parts.size());
-            ByteBuffer file = files.get(part.file);
-            int start = part.places[place % part.places.length];
-            for (int at = start; at < start + Integer.BYTES; at++) {
-                byte bits = edits.get();
-                if (at < part.end) {
-                    file.put(at, (byte) (file.get(at) ^ bits));
-                }
-            }
-            part.signer.accept(file);
+            edit(files, part, part.places[place % part.places.length], edits.getInt());
         }
         return files;
+    }
+
+    /** Returns, for each place that has these bytes, copies of the files in which a bit of the first one is changed. */
+    List<Map<String, ByteBuffer>> withEachChanged(byte[] bytes) {
+        List<Map<String, ByteBuffer>> forgeries = new ArrayList<>();
+        for (Part part : new LinkedHashSet<>(parts)) {
+            byte[] file = originals.get(part.file).array();
+            for (int at : part.places) {
+                if (Arrays.equals(file, at, Math.min(part.end, at + bytes.length), bytes, 0, bytes.length)) {
+                    forgeries.add(copies());
+                    edit(forgeries.getLast(), part, at, 0x1000_0000);
+                }
+            }
+        }
+        return forgeries;
+    }
+
+    private Map<String, ByteBuffer> copies() {
+        Map<String, ByteBuffer> files = new TreeMap<>();
+        originals.forEach((name, file) ->
+                files.put(name, ByteBuffer.wrap(file.array().clone()).order(LITTLE_ENDIAN)));
+        return files;
+    }
+
+    /** The highest bits go to the first byte. */
+    private static void edit(Map<String, ByteBuffer> files, Part part, int start, int bits) {
+        ByteBuffer file = files.get(part.file);
+        for (int at = start; at < Math.min(part.end, start + Integer.BYTES); at++) {
+            file.put(at, (byte) (file.get(at) ^ (bits >> (24 - 8 * (at - start)))));
+        }
+        part.signer.accept(file);
     }
 }

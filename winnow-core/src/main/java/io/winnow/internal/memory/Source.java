@@ -78,6 +78,23 @@ public interface Source {
         return signs >= 0;
     }
 
+    /**
+     * Refuses an index on which a step fails that no sound index can fail. Fields that are each in range may still
+     * contradict each other, and only the step that uses them together finds that out.
+     */
+    static void requireSuccess(String fault, Runnable step) {
+        try {
+            step.run();
+        } catch (IllegalArgumentException
+                | IndexOutOfBoundsException
+                | NullPointerException
+                | ArithmeticException cause) {
+            var damage = new CorruptIndexException("the index is damaged: " + fault + " (" + cause + ")");
+            damage.addSuppressed(cause);
+            throw damage;
+        }
+    }
+
     /** Refuses an index, read or in memory, in which something that must hold does not. */
     static void require(boolean holds, String fault) {
         if (!holds) {

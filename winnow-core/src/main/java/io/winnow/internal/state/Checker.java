@@ -3,8 +3,10 @@ package io.winnow.internal.state;
 import io.winnow.internal.memory.SlotSet;
 import io.winnow.internal.memory.Source;
 import io.winnow.internal.plan.Layout;
+import io.winnow.internal.storage.CodeScorer;
 import io.winnow.internal.storage.Vectors;
 import java.util.Arrays;
+import java.util.stream.Stream;
 
 /** Verifies that the parts of a state agree with each other. The graph must stand still meanwhile. */
 public final class Checker {
@@ -19,10 +21,21 @@ public final class Checker {
     }
 
     public static void check(Snapshot state) {
+        Source.requireSuccess("a part of it cannot be read", () -> {
+            checkStructure(state);
+            // Payloads, stored texts and the forms of times are decoded only when a document is read.
+            Arrays.stream(state.live().toArray()).forEach(state::document);
+        });
+    }
+
+    private static void checkStructure(Snapshot state) {
         int keys = 0;
         for (int slot : state.live().toArray()) {
-            Snapshot own = state.in(state.extras().namespaces().of(slot));
+            String namespace = state.extras().namespaces().of(slot);
+            Snapshot own = state.in(namespace);
             Source.require(own.slotOf(state.idOf(slot)) == slot, "an id does not lead to its vector");
+            Source.require(
+                    state.extras().text().isIn(namespace, slot), "a text is in another namespace than its document");
             byte[] key = state.generation().documents.key(slot);
             if (key != null) {
                 Source.require(own.slotOf(key, state.keyTable()) == slot, "a key does not lead to its vector");
@@ -50,5 +63,25 @@ public final class Checker {
                 Arrays.stream(unlinked.toArray()).allMatch(state.population().live()::contains),
                 "a deleted vector waits for links");
         layout.graph().check();
+        Stream.concat(
+                        Stream.of(layout.store().searchScorer()),
+                        Stream.ofNullable(layout.store().refiningScorer()))
+                .forEach(scorer -> checkCodes(scorer, state));
+    }
+
+    /** No search would find a vector whose codes give no distance. */
+    private static void checkCodes(CodeScorer scorer, Snapshot state) {
+        float[] query = new float[state.settings().dimension()];
+        Arrays.fill(query, 1);
+        scorer.setQuery(query);
+        int[] slots = new int[1];
+        float[] distances = new float[1];
+        for (int slot : state.population().live().toArray()) {
+            slots[0] = slot;
+            scorer.score(slots, 1, distances);
+            Source.require(
+                    Float.isFinite(distances[0] + scorer.errorAt(slot, distances[0])),
+                    "a vector's codes are not finite");
+        }
     }
 }

@@ -73,6 +73,11 @@ public final class TextIndex {
         return Objects.requireNonNullElse(corpora.get(namespace), Corpus.EMPTY);
     }
 
+    /** Returns whether a live slot's text, if it has any, is among those of a namespace. */
+    public boolean isIn(String namespace, int slot) {
+        return !has(slot) || corpus(namespace).holds(slot, addresses.get(slot));
+    }
+
     /** Returns the address of each live slot that has text, and 0 for the others. */
     SharedInts addresses() {
         return addresses;

@@ -123,6 +123,12 @@ public class FieldsFuzzTest {
                 copy[place % copy.length] ^= (byte) bits;
                 yield copy;
             }
+            case float[] values
+            when bits == -1 -> {
+                float[] copy = new float[values.length];
+                Arrays.fill(copy, Float.NaN);
+                yield copy;
+            }
             case float[] values -> Arrays.copyOf(values, place);
             default -> value;
         };
