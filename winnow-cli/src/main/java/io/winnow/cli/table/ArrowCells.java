@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.BaseIntVector;
@@ -97,6 +98,7 @@ record ArrowCells(DictionaryProvider dictionaries) {
 
     private Object list(FieldVector list, int from, int to) {
         FieldVector elements = list.getChildrenFromFields().getFirst();
+        Objects.checkFromToIndex(from, to, elements.getValueCount());
         if (elements instanceof Float4Vector floats
                 && from < to
                 && IntStream.range(from, to).noneMatch(floats::isNull)) {

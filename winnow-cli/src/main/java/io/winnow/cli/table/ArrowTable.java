@@ -7,6 +7,7 @@ import java.lang.foreign.ValueLayout;
 import java.nio.channels.FileChannel;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -66,7 +67,7 @@ final class ArrowTable extends ColumnarTable {
     }
 
     private final class Pass implements Batches {
-        private final BufferAllocator memory = new RootAllocator();
+        private final BufferAllocator memory = new RootAllocator(file.mostDecodedBytes());
         private final ArrowReader reader;
         private final ArrowCells values;
         private List<FieldVector> vectors = List.of();
@@ -85,7 +86,7 @@ final class ArrowTable extends ColumnarTable {
                 return -1;
             }
             vectors = reader.getVectorSchemaRoot().getFieldVectors();
-            return reader.getVectorSchemaRoot().getRowCount();
+            return Objects.checkIndex(reader.getVectorSchemaRoot().getRowCount(), Integer.MAX_VALUE);
         }
 
         @Override

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A file with a schema, whose rows a library decodes in batches. */
 public abstract class ColumnarTable implements Table {
+    /** Those of Arrow's widest decimal. Spelling out a number with a false scale could take hours. */
+    private static final int MOST_DIGITS = 76;
+
     final Input file;
     final NamedCells cells = new NamedCells();
     private final String formatName;
@@ -92,6 +95,9 @@ public abstract class ColumnarTable implements Table {
 
     /** Returns the cell for a decimal: a long if its column has no fractions, or text if only that keeps its digits. */
     static Object decimal(BigDecimal number) {
+        if (number.scale() < -MOST_DIGITS) {
+            throw new IllegalArgumentException("a decimal has the scale " + number.scale());
+        }
         if (number.scale() > 0) {
             return number.doubleValue();
         }

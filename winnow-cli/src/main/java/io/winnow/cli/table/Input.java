@@ -27,6 +27,9 @@ public record Input(Path path, String name, String format) {
     /** The name of standard input on the command line. */
     public static final Path STANDARD = Path.of("-");
 
+    /** About the best that deflate can do. Only files of one repeated value do better. */
+    private static final long MOST_COMPRESSION = 1000;
+
     /** How formats begin, for input that has no extension. */
     private static final Map<String, String> SIGNATURES = Map.of(
             "PAR1", "parquet",
@@ -105,20 +108,39 @@ public record Input(Path path, String name, String format) {
         }
     }
 
+    /** Returns more than any part of a sound file of this size takes when it is decompressed. */
+    long mostDecodedBytes() {
+        return (1L << 30) + MOST_COMPRESSION * path.toFile().length();
+    }
+
     /** Calls a library, and names the file if that fails. */
     <T> T decoding(String formatName, Callable<T> step) {
         try {
             return step.call();
         } catch (InputException e) {
             throw e;
-        } catch (Exception e) {
-            // A library's own threads hand this on wrapped, and the user must not take it for a damaged file.
+        } catch (Exception | StackOverflowError | OutOfMemoryError e) {
+            // A library's own threads hand these on wrapped.
             for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+                if (cause instanceof StackOverflowError) {
+                    throw new InputException(name, "cannot read it as " + formatName + ": it is nested too deeply");
+                }
                 if (cause instanceof OutOfMemoryError lack) {
-                    throw lack;
+                    throw lackOfMemory(formatName, lack);
                 }
             }
             throw new InputException(name, "cannot read it as " + formatName, e);
         }
+    }
+
+    /** The libraries believe the sizes in a file. The user must not take a large file for a damaged one, though. */
+    private InputException lackOfMemory(String formatName, OutOfMemoryError lack) {
+        if (MOST_COMPRESSION * path.toFile().length() > Runtime.getRuntime().maxMemory()) {
+            throw lack;
+        }
+        return new InputException(
+                name,
+                "reading it as " + formatName + " ran out of memory, though it is small, so it is probably damaged;"
+                        + " if not, WINNOW_JAVA_OPTS=-Xmx8g sets the heap");
     }
 }

@@ -7,6 +7,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
@@ -130,7 +131,8 @@ final class NumPy {
         if (unit != null) {
             var counts = new MappedArray(
                     file.name(), data, List.of(rows), Element.INT64, isBigEndian, MappedArray.Order.ROWS);
-            return new Values(rows, row -> time((Long) counts.cell(row), unit));
+            return new Values(
+                    rows, row -> Place.row(file.name(), row + 1).blame(() -> time((Long) counts.cell(row), unit)));
         }
         Matcher text = TEXT.matcher(code);
         if (!text.matches()) {
@@ -143,7 +145,7 @@ final class NumPy {
         }
         Charset charset = !isWide ? UTF_8 : isBigEndian ? StandardCharsets.UTF_32BE : StandardCharsets.UTF_32LE;
         return new Values(
-                rows, row -> text(data.asSlice(row * width, width), charset).replaceFirst("\0+$", ""));
+                rows, row -> text(data.asSlice(row * width, width), charset).replaceFirst("(?<!\0)\0++\\z", ""));
     }
 
     /** NumPy's "not a time" is the least long. */
@@ -151,7 +153,11 @@ final class NumPy {
         if (count == Long.MIN_VALUE) {
             return null;
         }
-        return unit == ChronoUnit.DAYS ? LocalDate.ofEpochDay(count) : ColumnarTable.timestamp(count, unit, false);
+        try {
+            return unit == ChronoUnit.DAYS ? LocalDate.ofEpochDay(count) : ColumnarTable.timestamp(count, unit, false);
+        } catch (DateTimeException | ArithmeticException _) {
+            throw new IllegalArgumentException("a time is out of range");
+        }
     }
 
     private static String text(MemorySegment bytes, Charset charset) {

@@ -49,11 +49,11 @@ final class ParquetTable extends ColumnarTable {
         });
         rows = footer.numRows();
         metadata = footer.keyValueMetadata();
-        footer.rowGroups().stream()
-                .flatMap(group -> group.columns().stream())
-                .map(chunk -> chunk.metaData().codec())
-                .filter(UNREAD_CODECS::contains)
-                .findFirst()
+        decoding(() -> footer.rowGroups().stream()
+                        .flatMap(group -> group.columns().stream())
+                        .map(chunk -> chunk.metaData().codec())
+                        .filter(UNREAD_CODECS::contains)
+                        .findFirst())
                 .ifPresent(codec -> {
                     throw new InputException(
                             file.name(),
@@ -87,6 +87,8 @@ final class ParquetTable extends ColumnarTable {
         private final ColumnReaders leaves;
         private final List<LongFunction<Object>> integerCells;
         private final Map<String, IntFunction<@Nullable Object>> fields = new LinkedHashMap<>();
+
+        private long read;
 
         Pass(ParquetFileReader parquet) {
             this.parquet = parquet;
@@ -142,7 +144,15 @@ final class ParquetTable extends ColumnarTable {
 
         @Override
         public int next() {
-            return leaves.nextBatch() ? leaves.getRecordCount() : -1;
+            if (leaves.nextBatch()) {
+                read += leaves.getRecordCount();
+                return leaves.getRecordCount();
+            }
+            if (read != rows) {
+                throw new InputException(
+                        file.name(), "its footer promises " + rows + " rows, but it has " + read + "; it is damaged");
+            }
+            return -1;
         }
 
         @Override

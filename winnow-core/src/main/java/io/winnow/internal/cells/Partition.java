@@ -1,5 +1,6 @@
 package io.winnow.internal.cells;
 
+import io.winnow.Metric;
 import io.winnow.Workers;
 import io.winnow.internal.memory.Sink;
 import io.winnow.internal.memory.Source;
@@ -68,6 +69,16 @@ public record Partition(Centroids centroids, float[] radii, float[] limits) {
 
     public long bytes() {
         return centroids.bytes() + 2L * Float.BYTES * radii.length;
+    }
+
+    /** Verifies that each cell has a distance from some point. No search would probe one that has none. */
+    public void check(float[] point) {
+        float[] distances = centroids.ranker(Metric.EUCLIDEAN).all(point);
+        for (int cell = 0; cell < radii.length; cell++) {
+            Source.require(
+                    Float.isFinite(distances[cell] + radii[cell] * radii[cell]),
+                    "a cell's centre or radius is not finite");
+        }
     }
 
     public void writeTo(Sink sink) {

@@ -63,16 +63,17 @@ public final class Checker {
                 Arrays.stream(unlinked.toArray()).allMatch(state.population().live()::contains),
                 "a deleted vector waits for links");
         layout.graph().check();
+        float[] query = new float[vector.length];
+        Arrays.fill(query, 1);
         Stream.concat(
                         Stream.of(layout.store().searchScorer()),
                         Stream.ofNullable(layout.store().refiningScorer()))
-                .forEach(scorer -> checkCodes(scorer, state));
+                .forEach(scorer -> checkCodes(scorer, query, state));
+        layout.partition().check(query);
     }
 
     /** No search would find a vector whose codes give no distance. */
-    private static void checkCodes(CodeScorer scorer, Snapshot state) {
-        float[] query = new float[state.settings().dimension()];
-        Arrays.fill(query, 1);
+    private static void checkCodes(CodeScorer scorer, float[] query, Snapshot state) {
         scorer.setQuery(query);
         int[] slots = new int[1];
         float[] distances = new float[1];
