@@ -17,6 +17,10 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * A byte for the format, and then a file. It must give as many rows as it promised, or be refused by its name. The
@@ -88,6 +92,20 @@ public class ReadersFuzzTest {
             }
         }
         assertThat(taken).containsAll(FORMATS);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "page-past-its-chunk.parquet, Parquet",
+        "no-codec.parquet, Parquet",
+        "rows-missing.parquet, promises 3 rows",
+        "huge-buffer.arrow, Arrow",
+        "huge-message.arrow, Arrow"
+    })
+    @Timeout(120)
+    void whatTheFuzzerFoundIsRefusedByItsName(String name, String clue, @TempDir Path index) {
+        assertThat(CommandTest.failure("add", index, "src/test/resources/damaged/" + name))
+                .contains(name, clue);
     }
 
     public static void fuzzerTestOneInput(byte[] input) throws IOException {

@@ -110,7 +110,7 @@ public record Input(Path path, String name, String format) {
 
     /** Returns more than any part of a sound file of this size takes when it is decompressed. */
     long mostDecodedBytes() {
-        return (1L << 30) + MOST_COMPRESSION * path.toFile().length();
+        return (256L << 20) + MOST_COMPRESSION * path.toFile().length();
     }
 
     /** Calls a library, and names the file if that fails. */

@@ -1,6 +1,5 @@
 package io.winnow.cli.table;
 
-import dev.hardwood.InputFile;
 import dev.hardwood.metadata.CompressionCodec;
 import dev.hardwood.metadata.FileMetaData;
 import dev.hardwood.reader.ColumnReaders;
@@ -63,7 +62,7 @@ final class ParquetTable extends ColumnarTable {
     }
 
     private ParquetFileReader open() throws IOException {
-        return ParquetFileReader.open(InputFile.of(file.path()));
+        return ParquetFileReader.open(new ParquetInput(file.path()));
     }
 
     @Override
