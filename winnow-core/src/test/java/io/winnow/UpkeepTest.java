@@ -16,7 +16,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.AbstractQueuedSynchronizer;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -110,6 +113,43 @@ class UpkeepTest {
             upkeep.run();
             assertThat(index.stats().deleted()).isEqualTo(31);
             assertThat(Contents.of(index)).isEqualTo(expected);
+            assertSearchable(index);
+        }
+    }
+
+    @Test
+    void aWriterThatWaitsForRoomGoesOnBeforeTheRestOfTheUpkeep() throws InterruptedException {
+        try (VectorIndex index = loaded(builder.open(directory))) {
+            deleteAFifth(index);
+            var written = new AtomicInteger();
+            var stuckAt = new AtomicInteger(Integer.MAX_VALUE);
+            var unlinkedAtLastCommit = new AtomicInteger();
+            var writer = new Thread(() -> {
+                while (written.get() <= stuckAt.get()) {
+                    try (Batch batch = index.batch()) {
+                        Data.numbered(Data.lowRank(100, 3), 0).forEach(batch::put);
+                        // A predicate runs inside the commit, and so tells how far the upkeep had come by then.
+                        batch.require(Filter.ids(0).and(Filter.matching(_ -> {
+                            unlinkedAtLastCommit.set(index.stats().unlinked());
+                            return true;
+                        })));
+                        batch.commit();
+                    }
+                    written.incrementAndGet();
+                }
+            });
+            // The relayout stands still until the writer has used up the spare slots.
+            arenas.once(2, () -> {
+                writer.start();
+                while (!(LockSupport.getBlocker(writer) instanceof AbstractQueuedSynchronizer)) {
+                    LockSupport.parkNanos(1_000_000);
+                }
+                stuckAt.set(written.get());
+            });
+
+            upkeep.run();
+            writer.join();
+            assertThat(unlinkedAtLastCommit).hasPositiveValue();
             assertSearchable(index);
         }
     }

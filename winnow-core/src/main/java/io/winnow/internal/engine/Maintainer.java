@@ -9,6 +9,7 @@ import io.winnow.internal.upkeep.Upkeep;
 import io.winnow.internal.write.Changes;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -142,7 +143,13 @@ final class Maintainer {
         try {
             do {
                 try {
-                    alone(_ -> round(SLICE, false));
+                    // The lock is fair, so a writer that has waited for a relayout's room need not wait for the other
+                    // steps.
+                    for (Step step : Step.values()) {
+                        if (isDue(step, false)) {
+                            alone(_ -> run(step, SLICE, false));
+                        }
+                    }
                 } finally {
                     isScheduled.set(false);
                 }
@@ -188,30 +195,40 @@ final class Maintainer {
     /** Runs each step that is due, once. At rest, no more writes are expected soon. */
     private boolean round(int mostLinks, boolean isAtRest) {
         improve(mostLinks);
-        attempt(Step.CHECKPOINT, isAtRest, () -> chores.checkpoint(isAtRest));
-        return true;
+        return run(Step.CHECKPOINT, mostLinks, isAtRest);
     }
 
     private void improve(int mostLinks) {
+        EnumSet.complementOf(EnumSet.of(Step.CHECKPOINT)).forEach(step -> run(step, mostLinks, false));
+    }
+
+    private boolean run(Step step, int mostLinks, boolean isAtRest) {
         Workers workers = workers();
-        attempt(Step.RELAYOUT, false, () -> {
-            droppedCursors.collectIfTheyPinMuch(states.peek());
-            chores.relayout(state -> RelayoutPlan.routine(state, 0), workers);
-        });
-        attempt(Step.LINK, false, () -> {
-            // A graph that is mostly still to be built is built best in one go.
-            boolean isMostlyNew = states.peek()
-                    .anyField(field -> 2L * field.population().unlinked().size()
-                            > field.population().live().size());
-            chores.link(isMostlyNew ? Integer.MAX_VALUE : mostLinks, workers);
-        });
-        attempt(Step.CALIBRATE, false, () -> chores.calibrate(states.peek().samples(), workers));
-        attempt(Step.CALIBRATE_FIELDS, false, () -> chores.calibrateFields(this::isCalibrationDue, workers));
-        attempt(Step.MERGE_TEXT, false, () -> {
-            for (int left = mostLinks / SLICE; left > 0 && chores.mergeText(); ) {
-                left--;
+        attempt(step, isAtRest, () -> {
+            switch (step) {
+                case RELAYOUT -> {
+                    droppedCursors.collectIfTheyPinMuch(states.peek());
+                    chores.relayout(state -> RelayoutPlan.routine(state, 0), workers);
+                }
+                case LINK -> {
+                    // A graph that is mostly still to be built is built best in one go.
+                    boolean isMostlyNew = states.peek()
+                            .anyField(
+                                    field -> 2L * field.population().unlinked().size()
+                                            > field.population().live().size());
+                    chores.link(isMostlyNew ? Integer.MAX_VALUE : mostLinks, workers);
+                }
+                case CALIBRATE -> chores.calibrate(states.peek().samples(), workers);
+                case CALIBRATE_FIELDS -> chores.calibrateFields(this::isCalibrationDue, workers);
+                case MERGE_TEXT -> {
+                    for (int left = mostLinks / SLICE; left > 0 && chores.mergeText(); ) {
+                        left--;
+                    }
+                }
+                case CHECKPOINT -> chores.checkpoint(isAtRest);
             }
         });
+        return true;
     }
 
     /** The writes are durable and visible by now, so a failure here must not be reported as theirs. */
