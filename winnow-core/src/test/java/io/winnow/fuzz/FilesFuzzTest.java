@@ -38,7 +38,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Checkpoints, logs, cold files and streams of both formats, with {@linkplain Forgery forged} contents. The input is a
+ * Checkpoints, deltas, logs, cold files and streams of both formats, with {@linkplain Forgery forged} contents. The input is a
  * byte for the {@link Original}, one for the way to open it, and edits. Opening and {@code check()} may refuse the files
  * as damaged. If they do not, everything must work.
  */
@@ -157,7 +157,9 @@ public class FilesFuzzTest {
                     throw new AssertionError("check() missed this", refusal);
                 }
                 // Only a forged length of a cold file can move checksums away from where they were signed.
-                assertThat(refusal).message().doesNotContainPattern("(checkpoint|wal|stream) is damaged.*checksum");
+                assertThat(refusal)
+                        .message()
+                        .doesNotContainPattern("(checkpoint|delta|wal|stream) is damaged.*checksum");
                 return false;
             } catch (IllegalStateException refusal) {
                 // The name of an analyzer was changed.
@@ -261,7 +263,7 @@ public class FilesFuzzTest {
         return Map.of(Forgery.CHECKPOINT, ByteBuffer.wrap(bytes));
     }
 
-    /** Returns a directory whose log has a record of each kind. No upkeep runs, so no checkpoint takes them in. */
+    /** Returns a directory with a delta, and a log with a record of each kind. No upkeep runs, so no checkpoint takes them in. */
     private static Path withALog(Path scratch) {
         Path live = scratch.resolve("live");
         try (VectorIndex index = VectorIndex.builder(Sample.DIMENSION, Metric.EUCLIDEAN)
@@ -273,6 +275,10 @@ public class FilesFuzzTest {
         try (VectorIndex index = VectorIndex.builder(Sample.DIMENSION, Metric.EUCLIDEAN)
                 .upkeep(_ -> {})
                 .open(live)) {
+            index.patch(5, Attributes.of("number", 7));
+            Sample.put(index, 22, 23);
+            index.linkSome();
+            index.save(live);
             Sample.put(index, 11, 14);
             Stream.of(index, index.namespace("tenant")).forEach(collection -> {
                 collection.patch("key 1", Attributes.of("number", 2.5));
@@ -284,6 +290,7 @@ public class FilesFuzzTest {
             index.namespace("tenant").setQuota(50);
             VectorIndex.backUp(live, scratch.resolve("copy"));
         }
+        assertThat(Directories.files(scratch.resolve("copy"), ".delta")).isNotEmpty();
         return scratch.resolve("copy");
     }
 }

@@ -45,6 +45,7 @@ final class Forgery {
     Forgery(Map<String, ByteBuffer> files) {
         this.originals = files;
         addFrames(CHECKPOINT, HEADER);
+        files.keySet().stream().filter(name -> name.endsWith(".delta")).forEach(name -> addFrames(name, HEADER));
         files.keySet().stream().filter(name -> name.endsWith(".wal")).forEach(name -> addFrames(name, HEADER + MARKS));
     }
 

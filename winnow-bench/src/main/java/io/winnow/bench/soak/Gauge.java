@@ -10,6 +10,7 @@ enum Gauge {
     BATCHES("batches written", Summary.SUM),
     READS("reads checked", Summary.SUM),
     CHECKPOINTS("logs removed by checkpoints", Summary.SUM),
+    DELTAS("deltas replaced", Summary.SUM),
     RECLAIMED("cold files reclaimed", Summary.SUM),
     BACKUPS("backups checked", Summary.SUM),
     KILLS("kills", Summary.SUM),

@@ -221,7 +221,11 @@ public final class Soak implements Callable<Integer> {
             Set<String> names = Arrays.stream(files).map(File::getName).collect(toSet());
             for (String name : lastFiles) {
                 if (!names.contains(name) && !name.endsWith(".new")) {
-                    periods.add(name.endsWith(".wal") ? Gauge.CHECKPOINTS : Gauge.RECLAIMED, 1);
+                    periods.add(
+                            name.endsWith(".wal")
+                                    ? Gauge.CHECKPOINTS
+                                    : name.endsWith(".delta") ? Gauge.DELTAS : Gauge.RECLAIMED,
+                            1);
                 }
             }
             lastFiles = names;

@@ -95,6 +95,9 @@ public final class Writer implements Callable<Integer> {
         System.out.println(lane.name() + " " + number);
         if (isCompacting && !lane.isTenant() && number % 500 == 499) {
             index.compact();
+        } else if (!lane.isTenant() && number % 150 == 0) {
+            // A small index would seldom write a delta by itself, as its next relayout comes first.
+            index.save(directory);
         }
     }
 

@@ -3,6 +3,7 @@ package io.winnow.internal.journal;
 import io.winnow.Filter;
 import io.winnow.Workers;
 import io.winnow.internal.memory.Region;
+import io.winnow.internal.memory.Source;
 import io.winnow.internal.persist.Changelog;
 import io.winnow.internal.persist.SnapshotReader;
 import io.winnow.internal.state.Generation;
@@ -44,9 +45,11 @@ public final class Replay implements Changelog, AutoCloseable {
             return false;
         }
         try (Region scratch = state.allocator().inNewRegion(region -> region)) {
-            var delta = new Delta(reader.source(scratch), state, additions);
-            reader.finish();
-            Snapshot next = delta.applyTo(state, isPassed, workers);
+            Snapshot next = Source.requireSuccess("a delta does not fit its checkpoint", () -> {
+                var delta = new Delta(reader.source(scratch), state, additions);
+                reader.finish();
+                return delta.applyTo(state, isPassed, workers);
+            });
             if (next != null) {
                 advanceTo(next);
             }
@@ -61,7 +64,9 @@ public final class Replay implements Changelog, AutoCloseable {
         }
         try (Changes changes = Changes.readFrom(batch, version, state.settings(), space)) {
             Staging staging = Staging.replaying(workers);
-            advanceTo(Stager.stage(state, changes, Filter.all(), staging).snapshot());
+            advanceTo(Source.requireSuccess(
+                    "a logged batch does not fit its checkpoint",
+                    () -> Stager.stage(state, changes, Filter.all(), staging).snapshot()));
             additions.add(changes, staging, state);
             writes += changes.size();
             return true;

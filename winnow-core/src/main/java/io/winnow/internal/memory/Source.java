@@ -4,6 +4,7 @@ import io.winnow.CorruptIndexException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads what a {@link Sink} wrote. Bytes are verified before they are returned, an array's length is checked against
@@ -82,9 +83,9 @@ public interface Source {
      * Refuses an index on which a step fails that no sound index can fail. Fields that are each in range may still
      * contradict each other, and only the step that uses them together finds that out.
      */
-    static void requireSuccess(String fault, Runnable step) {
+    static <T extends @Nullable Object> T requireSuccess(String fault, Supplier<T> step) {
         try {
-            step.run();
+            return step.get();
         } catch (IllegalArgumentException
                 | IndexOutOfBoundsException
                 | NullPointerException

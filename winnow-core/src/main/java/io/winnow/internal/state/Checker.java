@@ -25,6 +25,7 @@ public final class Checker {
             checkStructure(state);
             // Payloads, stored texts and the forms of times are decoded only when a document is read.
             Arrays.stream(state.live().toArray()).forEach(state::document);
+            return true;
         });
     }
 
