@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,11 +36,17 @@ class WinnowHeaderIT {
     @Test
     void theExampleOfTheManualPrintsWhatItSays() throws Exception {
         String page = Files.readString(Programs.CHECKOUT.resolve("docs/winnow-h.md"));
-        int start = page.indexOf("```c\n") + "```c\n".length();
-        Path source = Files.writeString(folder.resolve("example.c"), page.substring(start, page.indexOf("```", start)));
+        List<String> blocks = Pattern.compile("(?s)```c\n(.*?)```")
+                .matcher(page)
+                .results()
+                .map(block -> block.group(1))
+                .toList();
+        String end = "    winnow_batch_free(";
+        Path source =
+                Files.writeString(folder.resolve("example.c"), blocks.getFirst().replace(end, blocks.get(1) + end));
         Path program = compile("cc -std=c99 -pedantic", source);
         assertThat(Programs.runBare(Sanitized.ENVIRONMENT, program, folder.resolve("index")))
-                .isEqualTo("2\n");
+                .isEqualTo("2\n79\n19.9\n");
     }
 
     @Test
