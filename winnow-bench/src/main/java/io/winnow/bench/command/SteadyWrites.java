@@ -29,6 +29,9 @@ public final class SteadyWrites extends Benchmark {
     private static final int BATCH = 20;
     private static final int ROUNDS = 9;
 
+    /** A second kind of index has the JVM compile the searches again, which took up to some dozens of rounds. */
+    private static final int COMPARED_ROUNDS = 40;
+
     private enum Engine {
         WINNOW,
         LUCENE
@@ -42,6 +45,9 @@ public final class SteadyWrites extends Benchmark {
 
     @Option(names = "--seconds", description = "How long the steady writer writes (default: ${DEFAULT-VALUE}).")
     private int seconds = 20;
+
+    @Option(names = "--replace", description = "How many documents to replace (default: a fifth).")
+    private int replacements;
 
     @Override
     List<Source> defaultSources() {
@@ -107,9 +113,9 @@ public final class SteadyWrites extends Benchmark {
                         Elapsed.of(() -> index.load(data.size(), id -> Growth.document(data, List.of(), id, id)));
                 add("seconds to load", loading.wallSeconds());
                 searchAll(index);
-                held = Resident.bytes();
+                held = Resident.atRest();
             }
-            long resting = held - Resident.bytes();
+            long resting = held - Resident.atRest();
             add("memory that cannot be paged out, bytes a vector", (double) resting / data.size());
             return resting;
         }
@@ -132,7 +138,7 @@ public final class SteadyWrites extends Benchmark {
                     DurableIndex inMemory = DurableIndex.of(VectorIndex.load(folder))) {
                 double mappedMicros = Double.MAX_VALUE;
                 double memoryMicros = Double.MAX_VALUE;
-                for (int round = 0; round < ROUNDS; round++) {
+                for (int round = 0; round < COMPARED_ROUNDS; round++) {
                     mappedMicros = Math.min(mappedMicros, meanMicros(searchAll(mapped)));
                     memoryMicros = Math.min(memoryMicros, meanMicros(searchAll(inMemory)));
                 }
@@ -149,7 +155,7 @@ public final class SteadyWrites extends Benchmark {
 
         /** The time includes the close, so that no upkeep is left out of it. */
         private void replaceAFifth(long resting) throws IOException {
-            int batches = data.size() / 5 / BATCH;
+            int batches = (replacements > 0 ? replacements : data.size() / 5) / BATCH;
             long[] nanos = new long[batches];
             DurableIndex index = open();
             long before = Traffic.bytesWritten();
@@ -171,7 +177,7 @@ public final class SteadyWrites extends Benchmark {
                 add("durable replacements a second", batches * BATCH / elapsed.wallSeconds());
                 add("microseconds of processor time a replacement", 1e6 * elapsed.cpuSeconds() / batches / BATCH);
             }
-            add("bytes written for each byte put", (Traffic.bytesWritten() - before) / (rawBytes / 5));
+            add("bytes written for each byte put", (Traffic.bytesWritten() - before) / (rawBytes * batches * BATCH / data.size()));
         }
 
         private void readBesideAWriter() throws IOException {

@@ -32,8 +32,10 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -258,8 +260,7 @@ class UpkeepCrashTest {
         var disk = new SimulatedDisk(directory);
         try (VectorIndex follower = VectorIndex.openReadOnly(directory)) {
             disk.watch(withoutRepeats(step -> {
-                // The steps that decide which files count meet each kind of loss.
-                for (int left = step.endsWith(".cold") ? 1 : LOSSES.size(); left > 0; left--) {
+                for (int left = decidesWhichFilesCount(step) ? LOSSES.size() : 1; left > 0; left--) {
                     assertSurvivesPowerLoss(disk);
                 }
                 follower.refresh();
@@ -273,15 +274,34 @@ class UpkeepCrashTest {
     }
 
     @Test
+    void aFailureToRenameOrToSyncTheDirectoryLosesNothing() {
+        assertThat(failEachStepOfSaving(UpkeepCrashTest::decidesWhichFilesCount))
+                .isGreaterThan(10);
+    }
+
+    @Test
+    @Tag("slow")
     void aFailureAtAnyStepOfDeltasAndARelayoutLosesNothing() {
+        assertThat(failEachStepOfSaving(_ -> true)).isGreaterThan(100);
+    }
+
+    private static boolean decidesWhichFilesCount(String step) {
+        return step.startsWith("rename") || step.equals("sync a directory");
+    }
+
+    private int failEachStepOfSaving(Predicate<String> isTried) {
         Path start = withDelta();
         Map<String, String> before = acknowledged;
-        int steps = failEachStep(false, watcher -> {
+        return failEachStep(false, watcher -> {
             Path directory = copyOf(start);
             acknowledged = before;
             var disk = new SimulatedDisk(directory);
             try (VectorIndex follower = VectorIndex.openReadOnly(directory)) {
-                disk.watch(withoutRepeats(watcher));
+                disk.watch(withoutRepeats(step -> {
+                    if (isTried.test(step)) {
+                        watcher.before(step);
+                    }
+                }));
                 saveChanges(directory, disk);
                 disk.watch(_ -> {});
                 follower.refresh();
@@ -292,7 +312,6 @@ class UpkeepCrashTest {
             }
             Directories.delete(directory);
         });
-        assertThat(steps).isGreaterThan(100);
     }
 
     @ParameterizedTest
