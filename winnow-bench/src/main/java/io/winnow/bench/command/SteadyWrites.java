@@ -177,7 +177,9 @@ public final class SteadyWrites extends Benchmark {
                 add("durable replacements a second", batches * BATCH / elapsed.wallSeconds());
                 add("microseconds of processor time a replacement", 1e6 * elapsed.cpuSeconds() / batches / BATCH);
             }
-            add("bytes written for each byte put", (Traffic.bytesWritten() - before) / (rawBytes * batches * BATCH / data.size()));
+            add(
+                    "bytes written for each byte put",
+                    (Traffic.bytesWritten() - before) / (rawBytes * batches * BATCH / data.size()));
         }
 
         private void readBesideAWriter() throws IOException {

@@ -1,19 +1,20 @@
 package io.winnow.bench.measure;
 
-import java.util.concurrent.locks.LockSupport;
-import java.time.Duration;
-import java.lang.invoke.MethodHandle;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.MemoryLayout;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.Arena;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import io.winnow.VectorIndex;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 import javax.management.JMException;
 import javax.management.ObjectName;
 

@@ -1,5 +1,6 @@
 package io.winnow.internal.graph;
 
+import io.winnow.internal.memory.IntList;
 import io.winnow.internal.memory.LongList;
 import io.winnow.internal.memory.Packed;
 import io.winnow.internal.storage.CodeScorer;
@@ -30,12 +31,7 @@ final class Pruner {
 
     /** Chooses at most {@code most} of a node's candidates, moves them to the front and returns their number. */
     int prune(int node, int[] neighbours, int count, int most) {
-        if (slots.length <= count) {
-            slots = new int[2 * count + 1];
-            places = new int[slots.length];
-            distances = new float[slots.length];
-            occlusion = new float[slots.length];
-        }
+        reserve(count);
         float toItself = rank(node, neighbours, count);
         int chosen = 0;
         int first = 0;
@@ -53,6 +49,38 @@ final class Pruner {
             }
         }
         return secondRound(first, neighbours, chosen, most);
+    }
+
+    private void reserve(int count) {
+        if (slots.length <= count) {
+            slots = new int[2 * count + 1];
+            places = new int[slots.length];
+            distances = new float[slots.length];
+            occlusion = new float[slots.length];
+        }
+    }
+
+    /** Returns the nearest of some candidates that a node's neighbours neither include nor occlude, or else none. */
+    int substitute(int node, IntList offered, IntList neighbours) {
+        reserve(Math.max(offered.size(), neighbours.size()));
+        rank(node, offered.array(), offered.size());
+        System.arraycopy(neighbours.array(), 0, slots, 0, neighbours.size());
+        for (int i = 0; i < candidates.size(); i++) {
+            int slot = Packed.slot(candidates.get(i));
+            if (!isAmongFirst(slot, neighbours.size()) && !isOccluded(candidates.get(i), neighbours.size())) {
+                return slot;
+            }
+        }
+        return Graph.NONE;
+    }
+
+    private boolean isAmongFirst(int slot, int count) {
+        for (int i = 0; i < count; i++) {
+            if (slots[i] == slot) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /**
