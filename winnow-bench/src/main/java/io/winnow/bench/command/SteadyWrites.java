@@ -46,9 +46,6 @@ public final class SteadyWrites extends Benchmark {
     @Option(names = "--seconds", description = "How long the steady writer writes (default: ${DEFAULT-VALUE}).")
     private int seconds = 20;
 
-    @Option(names = "--replace", description = "How many documents to replace (default: a fifth).")
-    private int replacements;
-
     @Override
     List<Source> defaultSources() {
         return List.of(Source.WIDE);
@@ -155,7 +152,7 @@ public final class SteadyWrites extends Benchmark {
 
         /** The time includes the close, so that no upkeep is left out of it. */
         private void replaceAFifth(long resting) throws IOException {
-            int batches = (replacements > 0 ? replacements : data.size() / 5) / BATCH;
+            int batches = data.size() / 5 / BATCH;
             long[] nanos = new long[batches];
             DurableIndex index = open();
             long before = Traffic.bytesWritten();
@@ -177,9 +174,7 @@ public final class SteadyWrites extends Benchmark {
                 add("durable replacements a second", batches * BATCH / elapsed.wallSeconds());
                 add("microseconds of processor time a replacement", 1e6 * elapsed.cpuSeconds() / batches / BATCH);
             }
-            add(
-                    "bytes written for each byte put",
-                    (Traffic.bytesWritten() - before) / (rawBytes * batches * BATCH / data.size()));
+            add("bytes written for each byte put", (Traffic.bytesWritten() - before) / (rawBytes / 5));
         }
 
         private void readBesideAWriter() throws IOException {
