@@ -32,13 +32,14 @@ import org.jspecify.annotations.Nullable;
 final class Fanout {
     private static final long PAUSE_MILLIS = 20;
     static final int FEW_ROWS = 500;
+    private static final int FEW_BYTES = 32 << 10;
     private static final long TICK_NANOS = 100_000_000;
 
     /** What SOMESHARDS leaves of its time for merging, so that the deadline does not take the partial answer too. */
     private static final double SHARE_FOR_SHARDS = 0.9;
 
     private record Answer(
-            String node, Wire.Tuple found, Wire.Tuple stretches, List<String> partners, long nanosSinceMove) {}
+            String node, String found, Wire.Tuple stretches, List<String> partners, long nanosSinceMove) {}
 
     private final Cluster cluster;
     private final int db;
@@ -101,7 +102,7 @@ final class Fanout {
     private CompletableFuture<Boolean> ask(String node, long until, List<Answer> answers) {
         return cluster.call(node, cluster.request(Cluster.SEARCH, db, request.words, until), until)
                 .thenApply(reply -> answers.add(new Answer(
-                        node, reply.tuple(0), reply.tuple(1), reply.tuple(2).as(String.class), reply.number(3))))
+                        node, reply.text(0), reply.tuple(1), reply.tuple(2).as(String.class), reply.number(3))))
                 .exceptionally(failure -> {
                     reason = reasonOf(failure);
                     return false;
@@ -129,10 +130,8 @@ final class Fanout {
 
     /** A long merge is left to a reader thread. */
     private void finish(List<Answer> answers) {
-        boolean isLong = answers.stream()
-                        .mapToInt(answer -> answer.found.tuple(1).items().size())
-                        .sum()
-                > FEW_ROWS;
+        boolean isLong =
+                answers.stream().mapToLong(answer -> answer.found.length()).sum() > FEW_BYTES;
         var _ = Readers.run(
                         isLong,
                         () -> Found.merge(

@@ -1,5 +1,7 @@
 package io.winnow.valkey.index;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.winnow.valkey.server.Status;
 import io.winnow.valkey.server.Wire;
 import io.winnow.valkey.syntax.SearchRequest;
@@ -56,15 +58,16 @@ public record Found(long total, int skipped, List<Row> rows) {
                 List.of());
     }
 
-    public List<Object> toWire() {
-        return List.of(
-                total,
-                rows.stream()
-                        .map(row -> List.of(row.key(), row.score(), row.sortValue(), Status.flattened(row.fields())))
-                        .toList());
+    /** Returns the answer as one value, so that the main thread can pass it on without visiting the rows. */
+    public String toWire() {
+        List<?> encoded = rows.stream()
+                .map(row -> List.of(row.key(), row.score(), row.sortValue(), Status.flattened(row.fields())))
+                .toList();
+        return new String(Wire.encode(List.of(total, encoded)), ISO_8859_1);
     }
 
-    public static Found fromWire(Wire.Tuple found) {
+    public static Found fromWire(String bytes) {
+        Wire.Tuple found = Wire.decode(bytes.getBytes(ISO_8859_1));
         return new Found(
                 found.number(0),
                 0,

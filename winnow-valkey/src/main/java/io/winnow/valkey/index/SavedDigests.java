@@ -24,7 +24,7 @@ final class SavedDigests {
 
     SavedDigests(VectorIndex index) {
         this.table = new long[Math.toIntExact(2L * index.size() + 1)];
-        // Ids follow the order of the writes, so a page after a token costs a pass over the ids and little else.
+        // Each page costs a pass over the index, so there are few.
         Listing listing = Listing.of(Math.max(PAGE, index.size() / 16));
         for (String token = null; ; ) {
             ListPage page = index.list(listing.after(token));
