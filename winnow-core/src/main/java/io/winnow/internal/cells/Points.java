@@ -12,6 +12,10 @@ public record Points(int count, int dimension, Reader reader) {
         void read(int index, float[] point);
     }
 
+    public static Points none(int dimension) {
+        return new Points(0, dimension, (_, _) -> {});
+    }
+
     static Points of(List<float[]> points, int dimension) {
         return new Points(
                 points.size(), dimension, (i, point) -> System.arraycopy(points.get(i), 0, point, 0, dimension));

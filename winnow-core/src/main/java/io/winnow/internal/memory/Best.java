@@ -9,13 +9,11 @@ public final class Best {
 
     private int size;
     private int most;
-    private long best;
 
     /** Empties it, to keep at least one entry from now on. */
     public void reset(int newMost) {
         size = 0;
         most = newMost;
-        best = Packed.FARTHEST;
     }
 
     public boolean isFull() {
@@ -31,16 +29,11 @@ public final class Best {
         return heap[1];
     }
 
-    public long bestEntry() {
-        return best;
-    }
-
     /** Returns whether the entry was kept. */
     public boolean offer(long entry) {
         if (isFull() && entry >= heap[1]) {
             return false;
         }
-        best = Math.min(best, entry);
         siftUp(isFull() ? sinkHole() : append(), entry);
         return true;
     }

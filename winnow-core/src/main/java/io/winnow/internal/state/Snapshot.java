@@ -72,7 +72,7 @@ public record Snapshot(
     }
 
     private static Snapshot emptyIn(Region arena, IndexSettings settings, @Nullable LeanVecProjection projection) {
-        Points none = new Points(0, settings.dimension(), (_, _) -> {});
+        Points none = Points.none(settings.dimension());
         var layout = new Layout(
                 settings,
                 VectorStores.empty(settings, projection, arena),

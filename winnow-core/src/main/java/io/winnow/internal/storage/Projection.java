@@ -5,6 +5,7 @@ import io.winnow.Metric;
 import io.winnow.internal.memory.Sink;
 import io.winnow.internal.memory.Source;
 import java.lang.foreign.Arena;
+import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -45,7 +46,20 @@ final class Projection {
      * @param alignment the usual cosine between the remainders of neighbours
      * @param isGiven whether the axes are the user's, which are never replaced
      */
-    private record Fit(float points, float remainder, float alignment, boolean isGiven) {}
+    private record Fit(float points, float remainder, float alignment, boolean isGiven) {
+        void writeTo(Sink sink) {
+            sink.putFloats(new float[] {points, remainder, alignment, isGiven ? 1 : 0});
+        }
+
+        static Fit readFrom(Source source) {
+            boolean hasFlag = source.version() >= 2;
+            FloatBuffer saved = FloatBuffer.wrap(source.getFloats("the fit of the projection", hasFlag ? 4 : 3));
+            float points = saved.get();
+            float remainder = saved.get();
+            float alignment = saved.get();
+            return new Fit(points, remainder, alignment, hasFlag && saved.get() == 1);
+        }
+    }
 
     private Projection(float[] mean, SearchCodes axes, Fit fit) {
         this.mean = mean;
@@ -153,15 +167,13 @@ final class Projection {
     void writeTo(Sink sink) {
         sink.putFloats(mean);
         axes.writeTo(sink, _ -> true);
-        sink.putFloats(new float[] {fit.points, fit.remainder, fit.alignment, fit.isGiven ? 1 : 0});
+        fit.writeTo(sink);
     }
 
     static Projection readFrom(Source source, int dimension, int reduced) {
         float[] mean = source.getFloats("the mean of the projection", dimension);
         SearchCodes axes = SearchCodes.readFrom(source, dimension, reduced);
-        boolean hasFlag = source.version() >= 2;
-        float[] fit = source.getFloats("the fit of the projection", hasFlag ? 4 : 3);
-        return new Projection(mean, axes, new Fit(fit[0], fit[1], fit[2], hasFlag && fit[3] == 1));
+        return new Projection(mean, axes, Fit.readFrom(source));
     }
 
     Projector projector() {

@@ -61,7 +61,7 @@ public final class ProjectionTrainer {
 
     /** Returns as many points as an index itself would learn from, evenly spread and in a random order. */
     private static List<float[]> sample(List<float[]> vectors, IndexSettings settings) {
-        int count = Math.min(vectors.size(), Math.clamp((4 << 20) / settings.dimension(), 256, 4096));
+        int count = Math.min(vectors.size(), Vectors.sampleSize(settings.dimension()));
         List<float[]> sample = new ArrayList<>();
         for (long i = 0; i < count; i++) {
             sample.add(vectors.get((int) (i * vectors.size() / count)));

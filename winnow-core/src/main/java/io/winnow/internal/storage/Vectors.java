@@ -46,6 +46,11 @@ public final class Vectors {
         requireValid(vector, settings);
     }
 
+    /** Returns how many vectors to fit codes or axes to: about four million components, within bounds. */
+    public static int sampleSize(int dimension) {
+        return Math.clamp((4 << 20) / dimension, 256, 4096);
+    }
+
     /** Returns the Euclidean length, in doubles so that tiny components do not vanish. */
     public static double length(float[] vector) {
         return Math.sqrt(dot(vector, vector));

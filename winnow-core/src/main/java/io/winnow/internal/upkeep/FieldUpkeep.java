@@ -42,7 +42,7 @@ public final class FieldUpkeep {
             RelayoutPlan plan = whole.reclaiming() == Reclaimer.Extent.THOROUGH
                     ? RelayoutPlan.compacting(state)
                     : planFor(state, 0, old.live().size());
-            var none = new Points(0, state.settings().dimension(), (_, _) -> {});
+            var none = Points.none(state.settings().dimension());
             moved = moved.with(
                     field.getKey(),
                     state.live().size() == 0

@@ -79,7 +79,7 @@ public final class Relayout {
 
     /** Returns the state in a new generation, which the caller holds. The old graph must stand still meanwhile. */
     public static Snapshot run(Snapshot old, RelayoutPlan plan, Workers workers) {
-        var none = new Points(0, old.settings().dimension(), (_, _) -> {});
+        var none = Points.none(old.settings().dimension());
         return run(old, none, 0, plan, workers).snapshot();
     }
 
@@ -125,8 +125,7 @@ public final class Relayout {
         }
         // While the cells hold, so does the fit of the codes.
         List<float[]> sample = plan.clusters()
-                ? vectors.sample(Math.clamp((4 << 20) / settings.dimension(), 256, 4096))
-                        .toList()
+                ? vectors.sample(Vectors.sampleSize(settings.dimension())).toList()
                 : List.of();
         var layout = new Layout(
                 settings,

@@ -53,7 +53,6 @@ class HeapsTest {
                     kept.pollLast();
                 }
                 assertThat(best.offer(entry)).isEqualTo(kept.contains(entry));
-                assertThat(best.bestEntry()).isEqualTo(kept.first());
                 assertThat(best.worstEntry()).isEqualTo(kept.last());
                 assertThat(best.isFull()).isEqualTo(kept.size() == most);
             }
