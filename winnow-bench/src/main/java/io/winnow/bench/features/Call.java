@@ -32,7 +32,11 @@ public record Call(
         PUT,
         PATCH,
         /** Opens the index to read, and closes it. */
-        OPEN
+        OPEN;
+
+        public boolean writes() {
+            return this == PUT || this == PATCH;
+        }
     }
 
     /**

@@ -75,6 +75,11 @@ public final class Catalog implements AutoCloseable {
         return features;
     }
 
+    /** Returns a job that makes calls through the Java library. */
+    public Job inJava(List<Call> calls) {
+        return java.job(calls);
+    }
+
     private void searches() {
         Reference exact = beside("an exact search", i -> search(i, 10).with("recall", 1.0));
         add("search", i -> search(i, 10), exact);
@@ -89,7 +94,7 @@ public final class Catalog implements AutoCloseable {
                 "search, 100 queries",
                 i -> Call.of(SEARCH, "vectors", many(100, j -> corpus.query(100 * i + j)), "k", 10),
                 times("one by one", 100, plainSearch()));
-        inJava(
+        addInJava(
                 "search, predicate",
                 () -> turn -> hits(index, nearest(turn).where(Filter.matching(id -> id % 10 == 0))),
                 beside("a simple filter", i -> search(i, 10).where(TENTH)));
@@ -158,12 +163,12 @@ public final class Catalog implements AutoCloseable {
         among("IN 1,000 keys", new Where("key()", "IN", keys), Item::key);
         Filter chain = Filter.anyOf(
                 owners.stream().map(owner -> Filter.eq("owner", owner)).toList());
-        inJava(
+        addInJava(
                 "search, OR of 1,000 numbers",
                 () -> turn -> hits(index, nearest(turn).where(chain)),
                 beside("the same as IN", i -> search(i, 10).where(new Where("owner", "IN", owners))));
         Filter scope = Filter.in("owner", owners);
-        inJava("search, a view of IN 1,000", () -> searchOf(index.scopedTo(scope)), besideSimple(scope));
+        addInJava("search, a view of IN 1,000", () -> searchOf(index.scopedTo(scope)), besideSimple(scope));
     }
 
     private void filter(String name, Where where, Predicate<Item> test) {
@@ -274,7 +279,7 @@ public final class Catalog implements AutoCloseable {
                 _ -> Call.of(FACETS, "ranges", Map.of("brand", many(90, i -> "brand" + (10 + i)))),
                 plain.tally(_ -> true, item -> List.of(item.brand())));
         add("facets, bounds", _ -> Call.of(FACETS, "bounds", List.of("price")), plain.heap(byPrice, 1));
-        inJava(
+        addInJava(
                 "stats",
                 () -> _ -> index.stats().size()
                         + index.attributeNames().size()
@@ -290,11 +295,11 @@ public final class Catalog implements AutoCloseable {
         Reference reading = Plain.reading("the files", directory, _ -> true);
         add("export", _ -> Call.of(EXPORT), plain.documents(corpus.size()));
         add("open to read", _ -> Call.of(OPEN), reading);
-        inJava("open to write", this::reopening, reading);
-        inJava("load into memory", () -> _ -> sizeOf(VectorIndex.load(directory)), reading);
-        inJava("check", () -> doing(index::check), reading);
-        inJava("save", () -> into(index::save), plain.copying(directory));
-        inJava("back up", () -> into(copy -> VectorIndex.backUp(directory, copy)), plain.copying(directory));
+        addInJava("open to write", this::reopening, reading);
+        addInJava("load into memory", () -> _ -> sizeOf(VectorIndex.load(directory)), reading);
+        addInJava("check", () -> doing(index::check), reading);
+        addInJava("save", () -> into(index::save), plain.copying(directory));
+        addInJava("back up", () -> into(copy -> VectorIndex.backUp(directory, copy)), plain.copying(directory));
     }
 
     private Job reopening() {
@@ -323,13 +328,13 @@ public final class Catalog implements AutoCloseable {
                 i -> put(i, 20, attributes).where(new Where("file", "=", "new")),
                 both(plain.sync(20 * document), linking(20)));
         add("put 100", i -> put(i, 100, attributes), both(plain.sync(100 * document), linking(100)));
-        inJava(
+        addInJava(
                 "search, a namespace of 100",
                 () -> searchOf(tenant()),
                 new Reference(
                         "an index of 100",
                         lazily(() -> searchOf(filled(keep(corpus.builder().inMemory()))))));
-        inJava(
+        addInJava(
                 "put and drop a namespace of 100",
                 () -> _ -> tenant().drop(),
                 both(both(plain.sync(100 * document), plain.sync(100)), linking(100)));
@@ -419,7 +424,7 @@ public final class Catalog implements AutoCloseable {
         features.add(new Feature(name, inputs, () -> java.job(inputs.get()), reference));
     }
 
-    private void inJava(String name, Supplier<Job> job, Reference reference) {
+    private void addInJava(String name, Supplier<Job> job, Reference reference) {
         features.add(new Feature(name, List::of, job, reference));
     }
 

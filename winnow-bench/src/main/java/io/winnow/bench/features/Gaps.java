@@ -9,7 +9,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** The timings of each feature through each interface, as one table with the widest gap first. */
@@ -25,14 +27,11 @@ public final class Gaps {
         }
     }
 
-    private final List<Integer> sizes;
+    private final SortedSet<Integer> sizes = new TreeSet<>();
     private final Map<Name, NavigableMap<Integer, Cell>> rows = new LinkedHashMap<>();
 
-    public Gaps(List<Integer> sizes) {
-        this.sizes = sizes.stream().sorted().toList();
-    }
-
     public void add(String through, String feature, int size, Timing timing, String reference, double referenceMicros) {
+        sizes.add(size);
         rows.computeIfAbsent(new Name(through, feature), _ -> new TreeMap<>())
                 .put(size, new Cell(timing, reference, referenceMicros));
     }
@@ -56,11 +55,12 @@ public final class Gaps {
         return row.values().stream().mapToDouble(Cell::gap).max().orElseThrow();
     }
 
-    private static List<Object> cells(Name name, NavigableMap<Integer, Cell> row) {
+    private List<Object> cells(Name name, NavigableMap<Integer, Cell> row) {
         Cell last = row.lastEntry().getValue();
         Cell before = row.size() == 1 ? last : row.lowerEntry(row.lastKey()).getValue();
         List<Object> cells = new ArrayList<>(List.of(name.feature()));
-        row.values().forEach(cell -> cells.add(cell.timing().micros()));
+        sizes.forEach(
+                size -> cells.add(row.containsKey(size) ? row.get(size).timing().micros() : Double.NaN));
         cells.add(last.timing().micros() / before.timing().micros());
         cells.add(
                 Set.of("java", "langchain4j", "spring-ai").contains(name.through())

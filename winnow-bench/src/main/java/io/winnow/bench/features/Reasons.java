@@ -8,7 +8,64 @@ final class Reasons {
     /** The first two are regular expressions. */
     private record Reason(String through, String feature, String text) {}
 
-    private static final List<Reason> ALL = List.of();
+    private static final List<Reason> ALL = List.of(
+            new Reason(
+                    "java",
+                    "search, (NOT )?IN 1,000 keys",
+                    "each key is read from the store and compared, so that no two can be confused"),
+            new Reason(
+                    "java",
+                    "search, ((NOT )?IN|a view of IN) .*",
+                    "each value is looked up in the column's index, to count and list its matches"),
+            new Reason("java", "search, OR of .*", "each condition is bound and checked before they are joined"),
+            new Reason("java", "search, LIKE '%a%'", "no index has substrings, so tags are read until enough match"),
+            new Reason(
+                    "java",
+                    "(search|count), a phrase",
+                    "postings have no positions, which keeps them small: a text with all the words is read"),
+            new Reason(
+                    "java",
+                    "search, a prefix",
+                    "the postings of all the words with the prefix are joined, and here those are 1,111"),
+            new Reason(
+                    "java",
+                    "search, a circle",
+                    "the circle is first covered with squares, and then each point in them is tested"),
+            new Reason(
+                    "java",
+                    "patch (1,000|a tenth)",
+                    "the log gets all of a document's attributes, so that a replay needs no filter"),
+            new Reason(
+                    "java", "put.*", "the text is split and indexed too, and the write waits its turn with the upkeep"),
+            new Reason(
+                    "java",
+                    "load into memory|check",
+                    "every record is copied or checked by itself, and the text's postings are made"),
+            new Reason("java", "open to write", "the text's postings are made, and not stored"),
+            new Reason("java", "save", "it writes only what is live, record by record, and syncs each file"),
+            new Reason(
+                    "java",
+                    "(query|text), groups",
+                    "a group that the first search leaves short gets a search of its own"),
+            new Reason(
+                    "python",
+                    "query.*|text.*|hybrid|get.*|list.*|export",
+                    "the interpreter makes an object of each value of each document"),
+            new Reason(
+                    "python",
+                    "(count|search|facets)\\b.*",
+                    "a call costs some tens of microseconds in ctypes, and each parameter is packed"),
+            new Reason(
+                    "c",
+                    "query.*|text.*|hybrid|get.*|list.*|export",
+                    "each document is written out again, as C's values"),
+            new Reason(
+                    "c",
+                    "count.*|facets.*",
+                    "the call is so short that entering the JVM and reading the options is most of it"),
+            new Reason("valkey", "query.*|list.*", "each row is a hash that the server's main thread reads and sends"),
+            new Reason("valkey", "facets.*", "an aggregation reads each key's fields, as it may compute on them"),
+            new Reason("cli", ".*", "a new JVM runs the command mostly in its interpreter"));
 
     private Reasons() {}
 

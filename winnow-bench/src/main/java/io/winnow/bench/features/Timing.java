@@ -4,6 +4,7 @@ import com.sun.management.ThreadMXBean;
 import java.io.IOException;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 
 /**
  * What one turn of a job takes once it is compiled.
@@ -21,20 +22,27 @@ public record Timing(double micros, double heapBytes, int results) {
 
     private static final long MOST_NANOS = 1_000_000_000;
 
-    /** Runs a process's first job until the search, which most others share, is compiled. */
-    public static void warm(Job job) throws IOException {
+    /** Runs a job for a while, and times nothing. */
+    public static void rehearse(Job job, Duration time) throws IOException {
         long start = System.nanoTime();
-        for (int turn = 0; System.nanoTime() - start < 2 * MOST_NANOS; turn++) {
+        for (int turn = 0; System.nanoTime() - start < time.toNanos(); turn++) {
             job.run(turn);
         }
     }
 
+    /** Times one turn of a job that nothing can warm, as it starts a process. */
+    public static Timing once(Job job) throws IOException {
+        long start = System.nanoTime();
+        int results = job.run(0);
+        return new Timing((System.nanoTime() - start) / 1e3, 0, results);
+    }
+
     /** Runs a job in short spells until it gets no faster, and returns the best spell's mean. */
     public static Timing of(Job job) throws IOException {
+        long start = System.nanoTime();
         int results = job.run(0);
         var best = new Timing(Double.POSITIVE_INFINITY, 0, results);
-        long start = System.nanoTime();
-        long lastGain = start;
+        long lastGain = System.nanoTime();
         for (int turn = 1, turns = 1; ; ) {
             long allocated = THREADS.getCurrentThreadAllocatedBytes();
             long compiling = COMPILER.getTotalCompilationTime();

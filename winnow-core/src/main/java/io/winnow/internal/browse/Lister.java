@@ -52,9 +52,9 @@ public final class Lister {
         } else if (!offerNextIds()) {
             matches.forEach((_, word) -> word, this::offerWithoutValue);
         }
-        List<Place> found = top.inOrder();
-        int end = Math.min(found.size(), listing.skipped() + listing.pageSize());
-        List<Place> page = found.subList(Math.min(listing.skipped(), end), end);
+        List<Place> found = top.takeAfter(listing.skipped());
+        int end = Math.min(found.size(), listing.pageSize());
+        List<Place> page = found.subList(0, end);
         return new ListPage(
                 page.stream().map(this::item).toList(),
                 matches.size(),

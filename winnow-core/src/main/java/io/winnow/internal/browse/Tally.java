@@ -61,7 +61,7 @@ public final class Tally implements Facets {
         } else {
             merged(columns).values().forEach(top::offer);
         }
-        return top.inOrder().stream()
+        return top.takeAfter(0).stream()
                 .map(count -> new Count(asGiven(name, count.value()), count.count()))
                 .toList();
     }

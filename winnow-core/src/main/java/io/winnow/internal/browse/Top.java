@@ -1,5 +1,6 @@
 package io.winnow.internal.browse;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -34,7 +35,12 @@ final class Top<T> {
         }
     }
 
-    List<T> inOrder() {
-        return kept.stream().sorted(order).toList();
+    /** Removes all but the first so many, and returns those in order. What a listing skips is thus never sorted. */
+    List<T> takeAfter(int skipped) {
+        List<T> lastFirst = new ArrayList<>();
+        while (kept.size() > skipped) {
+            lastFirst.add(kept.remove());
+        }
+        return lastFirst.reversed();
     }
 }

@@ -171,6 +171,9 @@ public final class Literals {
     }
 
     private KeyRanges equalTo(Expression.In in, AttributeType type) {
+        if (in.values().size() == 1) {
+            return between(in.values().getFirst(), in.values().getFirst(), type);
+        }
         var keys = new LongList();
         for (Object value : in.values()) {
             budget.step();

@@ -6,6 +6,9 @@ import io.winnow.TextAnalyzer;
 import io.winnow.internal.memory.IntList;
 import io.winnow.internal.memory.Sink;
 import io.winnow.internal.memory.Source;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 
@@ -53,6 +56,9 @@ record Texts(Vocabulary vocabulary, byte[] tokens, int[] starts) {
 
     /** Reads the tokens of one document after another. */
     static final class Reader {
+        private static final VarHandle INTS =
+                MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
         int term;
         int step;
 
@@ -82,7 +88,19 @@ record Texts(Vocabulary vocabulary, byte[] tokens, int[] starts) {
             return true;
         }
 
+        /** Reads up to three bytes at once, as a branch on each would often be mispredicted. */
         private int number() {
+            int word = at < tokens.length - Integer.BYTES ? (int) INTS.get(tokens, at) : -1;
+            int bits = Integer.numberOfTrailingZeros(~word & 0x80_8080) + 1;
+            if (bits > 24 || at + (bits >> 3) > end) {
+                return numberByBytes();
+            }
+            at += bits >> 3;
+            word &= (1 << bits) - 1;
+            return (word & 0x7F) | (word >> 1 & 0x7F << 7) | (word >> 2 & 0x7F << 14);
+        }
+
+        private int numberByBytes() {
             int number = 0;
             for (int shift = 0; ; shift += 7) {
                 Source.require(at < end, "a text ends inside a token");
