@@ -23,6 +23,9 @@ final class MaxScore {
     /** Looking a document up in a list costs about as much as passing over this many postings. */
     private static final int LOOK_UP_COST = 3;
 
+    /** So few documents of a window are scored in full, which takes less time than reading the bounds of its blocks. */
+    private static final int FEW_ALLOWED = 8;
+
     private final TermCursor[] terms;
     private final TopScores top;
     private final Candidates candidates = new Candidates();
@@ -49,11 +52,24 @@ final class MaxScore {
             end = Math.min(first + window, slots.length);
             window = Math.min(2 * window, LAST_WINDOW);
             candidates.start(first, end);
-            scoreWindow(end, allowed);
+            if (allowed != null && candidates.countOf(allowed) <= FEW_ALLOWED) {
+                scoreEach(end, allowed);
+            } else {
+                scoreWindow(end, allowed);
+            }
             for (int i = 0; i < candidates.count(); i++) {
                 if (candidates.score(i) >= top.threshold() && isWanted.test(slots[candidates.document(i)])) {
                     top.offer(candidates.score(i), slots[candidates.document(i)]);
                 }
+            }
+        }
+    }
+
+    private void scoreEach(int end, long[] allowed) {
+        candidates.take(allowed);
+        for (TermCursor term : terms) {
+            if (term.nextWindow(end) && candidates.count() > 0) {
+                candidates.lookUp(term, 0);
             }
         }
     }
