@@ -89,6 +89,16 @@ public interface VectorIndex extends VectorCollection, AutoCloseable {
         return Indexes.backUp(directory, backup);
     }
 
+    /**
+     * Verifies every checksum of the files in a directory, such as a backup, without opening the index. It is much quicker
+     * than {@link #check()}, which also looks at what they hold.
+     *
+     * @throws CorruptIndexException if a file is damaged
+     */
+    static void verify(Path directory) {
+        Indexes.verify(directory);
+    }
+
     /** Returns what was fixed when the index was created. */
     IndexSettings settings();
 

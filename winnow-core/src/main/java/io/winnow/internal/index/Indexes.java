@@ -153,6 +153,13 @@ public final class Indexes {
         return Backup.run(directory, backup, new LocalDisk());
     }
 
+    public static void verify(Path directory) {
+        MappedFaults.translate(() -> {
+            SavedIndex.verify(new IndexFiles(directory));
+            return true;
+        });
+    }
+
     public static Stats.Memory estimateMemory(IndexSettings settings, int vectors, boolean isInDirectory) {
         long slots = vectors == 0 ? 0 : (long) vectors + RelayoutPlan.spareAfterLoad(vectors, isInDirectory);
         return Estimates.memory(settings, vectors, slots, isInDirectory);

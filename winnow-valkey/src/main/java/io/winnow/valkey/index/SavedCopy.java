@@ -1,5 +1,6 @@
 package io.winnow.valkey.index;
 
+import io.winnow.VectorIndex;
 import io.winnow.valkey.server.Server;
 import io.winnow.valkey.server.Setting;
 import io.winnow.valkey.server.Workspace;
@@ -40,8 +41,8 @@ record SavedCopy(Path directory, CompletableFuture<Optional<Opened>> opened) {
         Home home = null;
         try {
             CopyFolder.share(copy, directory);
+            VectorIndex.verify(directory);
             home = Home.open(schema, directory);
-            home.index().check();
             var opened = new Opened(home, new SavedDigests(home.index()));
             Server.notice("Loaded the saved index " + schema.name());
             return Optional.of(opened);
