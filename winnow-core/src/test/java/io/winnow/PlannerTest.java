@@ -154,6 +154,7 @@ class PlannerTest {
         Work rare = work(Filter.parse("m = 7 OR (n >= 100 AND n < 110 AND NOT m = 101)"));
         assertThat(rare.plan()).isEqualTo(Plan.SCAN);
         assertThat(rare.slotsFiltered()).isEqualTo(49);
+        assertThat(work(Filter.lt("n", 15)).distances()).isEqualTo(15);
         assertThat(rare.explain()).contains("plan scan", "matches");
         assertThat(work(Filter.eq("m", 1234)).distances()
                         + work(Filter.eq("absent", 1)).slotsFiltered())

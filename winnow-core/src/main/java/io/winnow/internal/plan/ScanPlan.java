@@ -7,13 +7,40 @@ import io.winnow.internal.memory.SlotSet;
 final class ScanPlan {
     private static final int BATCH = 128;
 
+    /** With this many matches for each result, most would be reranked, and the rest cost less than coding the query. */
+    private static final int FEW_PER_RESULT = 2;
+
     private final IntList matches = new IntList();
 
+    /** Starts the collector and runs. Few matches go straight to the stored vectors. */
+    void startAndRun(Search search, float doubt) {
+        boolean isListed = tryList(search);
+        if (isListed && matches.size() <= FEW_PER_RESULT * (long) search.goal.depth()) {
+            search.collector.startExact(search.query, search.goal);
+        } else {
+            search.collector.start(search.query, search.goal, doubt);
+        }
+        offerAll(search, isListed);
+    }
+
+    /** Runs with a collector that has been started. */
     void run(Search search) {
+        offerAll(search, tryList(search));
+    }
+
+    private boolean tryList(Search search) {
         SlotSet live = search.population.live();
-        if (search.matcher.isCheaperToList(live)) {
-            search.list(matches);
-            live.retainIn(matches, 0);
+        if (!search.matcher.isCheaperToList(live)) {
+            return false;
+        }
+        search.list(matches);
+        live.retainIn(matches, 0);
+        return true;
+    }
+
+    private void offerAll(Search search, boolean isListed) {
+        SlotSet live = search.population.live();
+        if (isListed) {
             for (int from = 0; from < matches.size() && !search.deadline.isUp(); from += BATCH) {
                 search.collector.offer(matches.array(), from, Math.min(from + BATCH, matches.size()));
             }

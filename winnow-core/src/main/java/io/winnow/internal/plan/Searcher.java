@@ -59,10 +59,11 @@ public final class Searcher {
         Plan forced = query.forcedPlan();
         if (query.explicitWindow() == 0 && query.targetRecall() == 1) {
             collector.startExact(query.vector(), goal);
+            scan.run(search);
             return finish(search, Plan.SCAN, null, null);
         }
         if (forced == Plan.SCAN) {
-            collector.start(query.vector(), goal, Collector.NO_DOUBT_LEFT);
+            scan.startAndRun(search, Collector.NO_DOUBT_LEFT);
             return finish(search, Plan.SCAN, null, null);
         }
         double passRate = Math.max(matcher.passRate(), 1e-9);
@@ -70,6 +71,10 @@ public final class Searcher {
         var costs = new Costs(layout, search, effort, passRate);
         Work.Estimates estimates = forced == null ? costs.estimates(effort.isMeasured()) : null;
         Plan plan = forced != null ? forced : effort.isMeasured() ? costs.cheapest() : Plan.SCAN;
+        if (plan == Plan.SCAN) {
+            scan.startAndRun(search, effort.doubtAt(passRate));
+            return finish(search, plan, null, estimates);
+        }
         collector.start(query.vector(), goal, effort.doubtAt(passRate));
         Plan handedOverFrom = null;
         if (plan == Plan.GRAPH && !graph.run(search, effort, costs, forced == null)) {
@@ -78,14 +83,13 @@ public final class Searcher {
         }
         if (plan == Plan.CELLS) {
             cells.run(search, effort, costs);
+        } else if (plan == Plan.SCAN) {
+            scan.run(search);
         }
         return finish(search, plan, handedOverFrom, estimates);
     }
 
     private Found finish(Search search, Plan plan, @Nullable Plan handedOverFrom, Work.@Nullable Estimates estimates) {
-        if (plan == Plan.SCAN) {
-            scan.run(search);
-        }
         long[] entries = collector.finish();
         return new Found(entries, collector.hasEverything(), work(search, plan, handedOverFrom, estimates));
     }
