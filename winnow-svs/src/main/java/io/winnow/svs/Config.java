@@ -1,5 +1,7 @@
 package io.winnow.svs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.winnow.CorruptIndexException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +21,7 @@ record Config(Path file, TomlTable table) {
         if (Files.size(file) > MAX_BYTES) {
             throw new CorruptIndexException(file + " is longer than " + MAX_BYTES + " bytes");
         }
-        return of(file, Toml.parse(file));
+        return of(file, Toml.parse(new String(Files.readAllBytes(file), UTF_8)));
     }
 
     /** Takes the name that messages call the text by. */

@@ -14,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -130,6 +131,18 @@ public final class SvsStream extends SvsIndex {
         }
     }
 
+    private static SvsDirectory unpacked(Path directory) {
+        try {
+            return SvsDirectory.read(directory);
+        } catch (UncheckedIOException failure) {
+            if (failure.getCause() instanceof NoSuchFileException missing) {
+                throw new CorruptIndexException(
+                        NAME + " lacks the file " + directory.relativize(Path.of(missing.getFile())));
+            }
+            throw failure;
+        }
+    }
+
     private static <T> T readPacked(DataInputStream in, Function<SvsIndex, T> use) throws IOException {
         Path directory = Files.createTempDirectory("winnow-svs");
         try {
@@ -144,7 +157,7 @@ public final class SvsStream extends SvsIndex {
                     copy(in, readSize(in, Long.MAX_VALUE), out);
                 }
             }
-            return use.apply(SvsDirectory.read(directory));
+            return use.apply(unpacked(directory));
         } finally {
             try (Stream<Path> files = Files.walk(directory)) {
                 for (Path file : files.toList().reversed()) {

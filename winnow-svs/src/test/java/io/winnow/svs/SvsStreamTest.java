@@ -59,6 +59,8 @@ class SvsStreamTest {
     @ParameterizedTest
     @CsvSource({
         "packed, data/data_0, ../../data0, name",
+        "packed, data/data_0, data/data_1, lacks the file data/data_0.svs",
+        "packed, __schema__, __sch\u00ffma__, is not TOML",
         "dynamic, num_vectors = 38, num_vectors = 39, 38 ids for 39",
         "static, MRTS_SVS, MRTS_SVT, not one that SVS saved"
     })

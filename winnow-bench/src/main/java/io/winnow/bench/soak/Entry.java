@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 
 /**
  * The model of one document: the few numbers from which all of it can be made again.
@@ -83,7 +84,13 @@ record Entry(int id, int serial, int bucket, int image) {
                 && found.attributes().equals(expected.attributes())
                 && found.texts().equals(expected.texts())
                 && Arrays.equals(found.payload(), expected.payload())
-                && Arrays.equals(found.vector(), expected.vector())
+                && areAlike(found.vector(), expected.vector())
                 && Arrays.equals(found.vector(IMAGE), expected.vector(IMAGE));
+    }
+
+    /** The SIMD cosines in a main vector round otherwise once the JIT has compiled them. */
+    private static boolean areAlike(float[] found, float[] expected) {
+        return found.length == expected.length
+                && IntStream.range(0, found.length).allMatch(i -> Math.abs(found[i] - expected[i]) < 1e-6);
     }
 }
