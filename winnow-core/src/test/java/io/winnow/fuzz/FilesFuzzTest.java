@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -106,6 +107,16 @@ public class FilesFuzzTest {
             taken.add(takes(files, Opening.TO_READ));
         }
         assertThat(taken).contains(false);
+    }
+
+    /** Its codes are sound, so it did harm only once the index was clustered again. */
+    @Test
+    void aStoredVectorPastTheLimitIsRefused() throws IOException {
+        assertThat(takes(
+                        forgery(Original.FIRST_DIRECTORY)
+                                .apply(ByteBuffer.wrap(HexFormat.of().parseHex("d04effc4000000"))),
+                        Opening.TO_WRITE))
+                .isFalse();
     }
 
     /** Coverage guides Jazzer little here, and slows it fivefold. */

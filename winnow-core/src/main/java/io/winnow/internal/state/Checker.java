@@ -1,5 +1,6 @@
 package io.winnow.internal.state;
 
+import io.winnow.Limits;
 import io.winnow.internal.memory.SlotSet;
 import io.winnow.internal.memory.Source;
 import io.winnow.internal.plan.Layout;
@@ -55,10 +56,12 @@ public final class Checker {
         Layout layout = state.layout();
         SlotSet unlinked = state.population().unlinked();
         float[] vector = new float[state.settings().dimension()];
+        // Decoding may overshoot the limit of a component, but not by far.
+        double longest = 8 * Limits.MAX_COMPONENT * Math.sqrt(vector.length);
         for (int slot : state.population().live().toArray()) {
             Source.require(layout.graph().contains(slot) || unlinked.contains(slot), "a vector is not in the graph");
             layout.store().read(slot, vector);
-            Source.require(Double.isFinite(Vectors.length(vector)), "a vector is not finite");
+            Source.require(Vectors.length(vector) <= longest, "a vector is not finite, or past the limit");
         }
         Source.require(
                 Arrays.stream(unlinked.toArray()).allMatch(state.population().live()::contains),
