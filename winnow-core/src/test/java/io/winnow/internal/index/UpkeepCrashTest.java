@@ -330,7 +330,7 @@ class UpkeepCrashTest {
                 index.save(directory);
             }
             put(index, "later", "fifth");
-            assertThat(Directories.files(directory, ".delta")).hasSize(compacts ? 2 : 3);
+            assertThat(Directories.files(directory, ".delta")).hasSize(compacts ? 1 : 3);
             acknowledged = before;
             int steps = failEachStep(false, watcher -> {
                 Path backup = copyOf(earlier);
