@@ -8,7 +8,7 @@ case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; e
 
 if [ -n "${WINNOW_RECORD_CACHE:-}" ]; then
     # With profiles in the cache, each command would set C2 to work at once, on code that is about to end.
-    set -- -XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining "-XX:AOTCacheOutput=$cache" io.winnow.cli.Rehearsal
+    set -- -XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining "-XX:AOTCacheOutput=$cache" io.winnow.cli.TrainingRun
 else
     # A cache that does not fit, as after its jars were copied without their times, only makes the start slower.
     # Mapped at the address that it was made for, it needs no pass over its pointers.

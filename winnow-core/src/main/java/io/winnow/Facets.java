@@ -26,7 +26,7 @@ public interface Facets {
     int count();
 
     /**
-     * Returns the commonest values of an attribute, at most so many. Ties come in the {@linkplain Listing#orderBy order}
+     * Returns the commonest values of an attribute, at most this many. Ties come in the {@linkplain Listing#orderBy order}
      * of their values. Values that a filter finds equal, such as 2 and 2.0, count as one.
      */
     List<Count> values(String name, int most);

@@ -95,7 +95,7 @@ public final class IndexBuilder {
     }
 
     /**
-     * Refuses a write, with a {@link MemoryBudgetException}, if the index could then come to need more than so many
+     * Refuses a write, with a {@link MemoryBudgetException}, if the index could then come to need more than this many
      * bytes of memory. That counts the second copy of {@link Stats#memory()} which a relayout holds, and no mapped
      * file. By default there is no budget. The choice is not saved.
      */

@@ -26,7 +26,7 @@ public final class Listing {
         this.pageSize = pageSize;
     }
 
-    /** Asks for a page of at most so many documents. */
+    /** Asks for a page of at most this many documents. */
     public static Listing of(int pageSize) {
         return new Listing(IndexSettings.requireRange("a page's size", pageSize, 1, Limits.MAX_K));
     }
@@ -68,7 +68,7 @@ public final class Listing {
         return copy;
     }
 
-    /** Passes over so many documents before the page. Unlike a token, this costs as much as listing them. */
+    /** Passes over this many documents before the page. Unlike a token, this costs as much as listing them. */
     public Listing skip(int documents) {
         Listing copy = copy();
         copy.skipped = IndexSettings.requireRange("the number of documents to skip", documents, 0, Limits.MAX_VECTORS);

@@ -396,7 +396,7 @@ public final class Query {
         return relevanceWeight;
     }
 
-    /** Returns how many of the best results are looked at in order to return so many. */
+    /** Returns how many of the best results are looked at in order to return this many. */
     public int candidatesFor(int results) {
         return relevanceWeight == 1
                 ? results

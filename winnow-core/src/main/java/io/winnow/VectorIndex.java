@@ -153,7 +153,7 @@ public interface VectorIndex extends VectorCollection, AutoCloseable {
 
     /**
      * Returns an unused id: one more than the highest that a document was ever given, and at least 0. Ids that the
-     * index chose itself do not count, nor do stray ones from 2<sup>62</sup> up, so no put can use the ids up.
+     * index chose itself do not count, nor do isolated ones from 2<sup>62</sup> up, so no put can use the ids up.
      */
     long nextId();
 

@@ -1,6 +1,6 @@
 package io.winnow;
 
-import io.winnow.internal.memory.SharedThreads;
+import io.winnow.internal.threads.SharedThreads;
 import java.util.function.IntConsumer;
 
 /** The threads that run bulk writes, maintenance and batches of queries. A single search runs on its caller. */

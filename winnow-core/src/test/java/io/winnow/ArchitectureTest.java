@@ -18,7 +18,11 @@ class ArchitectureTest {
             .importPackages("io.winnow");
 
     private static final List<String> PACKAGES = List.of(
+            "threads",
+            "collections",
             "memory",
+            "serial",
+            "slots",
             "kernel",
             "storage",
             "attributes",
@@ -37,28 +41,34 @@ class ArchitectureTest {
             "engine",
             "index");
 
+    private static final String FOUNDATIONS = "threads collections memory serial slots";
+
     @ParameterizedTest
     @CsvSource({
-        "memory, ''",
+        "threads, ''",
+        "collections, ''",
+        "memory, collections",
+        "serial, memory",
+        "slots, collections memory serial",
         "kernel, memory",
-        "storage, memory kernel",
-        "attributes, memory kernel",
-        "filter, memory attributes",
-        "browse, memory attributes filter state",
-        "text, memory attributes filter",
-        "cells, memory storage",
-        "graph, memory storage",
-        "plan, memory storage filter cells graph",
-        "persist, memory",
-        "state, memory storage attributes text filter cells graph plan",
-        "read, memory storage attributes text filter plan state",
-        "upkeep, memory storage attributes text filter cells graph plan persist state",
-        "write, memory storage attributes text filter cells plan state upkeep",
-        "journal, memory storage attributes text filter cells graph plan persist state upkeep write",
-        "engine, memory storage attributes text filter cells graph plan state upkeep write journal"
+        "storage, foundations kernel",
+        "attributes, foundations kernel",
+        "filter, foundations attributes",
+        "browse, foundations attributes filter state",
+        "text, foundations attributes filter",
+        "cells, foundations storage",
+        "graph, foundations storage",
+        "plan, foundations storage filter cells graph",
+        "persist, foundations",
+        "state, foundations storage attributes text filter cells graph plan",
+        "read, foundations storage attributes text filter plan state",
+        "upkeep, foundations storage attributes text filter cells graph plan persist state",
+        "write, foundations storage attributes text filter cells plan state upkeep",
+        "journal, foundations storage attributes text filter cells graph plan persist state upkeep write",
+        "engine, foundations storage attributes text filter cells graph plan state upkeep write journal"
     })
     void aPackageUsesOnlyThoseBelowIt(String name, String below) {
-        List<String> allowed = List.of((name + " " + below).split(" ", -1));
+        List<String> allowed = List.of((name + " " + below.replace("foundations", FOUNDATIONS)).split(" ", -1));
         noClasses()
                 .that()
                 .resideInAPackage("io.winnow.internal." + name)

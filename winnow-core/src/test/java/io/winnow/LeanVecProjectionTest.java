@@ -60,7 +60,7 @@ class LeanVecProjectionTest {
 
     private record Outcome(double recall, double reranked) {}
 
-    /** A scan scores each projection once, so what it scores beyond that is what the projection left in doubt. */
+    /** A scan scores each projection once, so what it scores beyond that is what had to be reranked. */
     private static Outcome scan(VectorIndex index) {
         long found = 0;
         long reranked = 0;

@@ -148,7 +148,7 @@ class RecallTest {
             List<float[]> beside = easy.next(QUERIES);
             beside.forEach(query -> IntStream.range(0, 64).forEach(i -> query[i] += aside[i]));
             assertRecall(index, beside, query -> query);
-            // The hard queries do not make the easy ones dear.
+            // The hard queries do not make the easy ones costly.
             assertThat(meanDistances(index, easy.next(100), Route.PLANNER)).isLessThan(400);
         }
     }

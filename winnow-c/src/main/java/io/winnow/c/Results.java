@@ -37,7 +37,7 @@ final class Results {
         return field(OFFSETS) != 0 && Long.compareUnsigned(field(OFFSETS_CAPACITY), queries) > 0;
     }
 
-    /** Makes sure of room for so many results and empties the struct, or fails and leaves the caller's arrays alone. */
+    /** Makes sure of room for this many results and empties the struct, or fails and leaves the caller's arrays alone. */
     void reserve(long entries) {
         boolean hasEntries = entries == 0
                 || (field(INDICES) != 0

@@ -27,7 +27,7 @@ import picocli.CommandLine.Command;
 final class DemoCommand extends Subcommand {
     private static final int DIMENSION = 100;
 
-    /** Every so many words, one is kept out of the index, as a query to measure with. */
+    /** One in this many words is kept out of the index, as a query to measure with. */
     private static final int HELD_OUT = 100;
 
     @Override

@@ -126,7 +126,7 @@ final class FileOptions {
         return pairs;
     }
 
-    /** Reads a line for each of so many queries, or with 0 for any number of them. */
+    /** Reads a line for each of this many queries, or with 0 for any number of them. */
     List<String> readLines(Path file, int queries) {
         List<String> lines = new ArrayList<>(TextFiles.lines(file, encoding));
         while (lines.size() > Math.max(queries, 1) && lines.getLast().isBlank()) {

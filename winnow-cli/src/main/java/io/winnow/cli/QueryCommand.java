@@ -8,7 +8,7 @@ import io.winnow.SearchResult;
 import io.winnow.VectorCollection;
 import io.winnow.VectorIndex;
 import io.winnow.cli.read.Target;
-import io.winnow.cli.table.Place;
+import io.winnow.cli.table.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -143,7 +143,7 @@ abstract class QueryCommand extends DocumentCommand {
         }
         List<String> lines = files.readLines(file, queries);
         return IntStream.range(0, queries)
-                .mapToObj(i -> Place.line(file.toString(), i + 1)
+                .mapToObj(i -> Location.line(file.toString(), i + 1)
                         .blame(() -> target.filter(lines.get(i).isBlank() ? null : lines.get(i))))
                 .toList();
     }

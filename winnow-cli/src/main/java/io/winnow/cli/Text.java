@@ -26,7 +26,7 @@ final class Text {
         return count + " " + noun + (count == 1 ? "" : "s");
     }
 
-    /** Rounds a number to so many decimals. */
+    /** Rounds a number to this many decimals. */
     static BigDecimal rounded(double number, int decimals) {
         return BigDecimal.valueOf(number).setScale(decimals, RoundingMode.HALF_UP);
     }

@@ -15,7 +15,7 @@ public enum Grouping {
     /** A row, and the number of its group. */
     public record Row(float[] vector, int group) {}
 
-    /** Returns a source of points that vary in so many directions. */
+    /** Returns a source of points that vary in this many directions. */
     public static final class Topics {
         private final List<float[]> axes = new ArrayList<>();
         private final Random random;

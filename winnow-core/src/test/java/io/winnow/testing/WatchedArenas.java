@@ -16,7 +16,7 @@ public final class WatchedArenas implements Supplier<Arena> {
         hook = action;
     }
 
-    /** Runs an action before one allocation, after so many others. */
+    /** Runs an action before one allocation, after this many others. */
     public void once(int after, Runnable action) {
         var left = new AtomicInteger(after);
         hook = () -> {

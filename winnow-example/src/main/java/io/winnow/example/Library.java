@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 
 /** One tenant's files, as passages in a namespace of its own. Every call to Winnow is in this class. */
 record Library(Namespace passages, EmbeddingModel model) {
-    private static final int MOST_PASSAGES = 100_000;
+    private static final int MAX_PASSAGES = 100_000;
     private static final int FILES = 5;
     private static final int PASSAGES_OF_A_FILE = 2;
 
@@ -32,7 +32,7 @@ record Library(Namespace passages, EmbeddingModel model) {
     static Library of(VectorIndex index, String tenant, EmbeddingModel model) {
         Namespace passages = index.namespace(tenant);
         if (passages.quota().isEmpty()) {
-            passages.setQuota(MOST_PASSAGES);
+            passages.setQuota(MAX_PASSAGES);
         }
         return new Library(passages, model);
     }

@@ -19,6 +19,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -110,6 +111,20 @@ class ManualTest {
                         .contains(link.substring(file.length() + 1));
             }
         }
+    }
+
+    @Test
+    void everyClassThatTheArchitectureNamesExists() throws IOException {
+        List<String> files = new ArrayList<>();
+        for (String module : List.of("winnow-core", "winnow-cli")) {
+            try (Stream<Path> sources = Files.walk(CHECKOUT.resolve(module).resolve("src"))) {
+                sources.forEach(source -> files.add(source.getFileName().toString()));
+            }
+        }
+        assertThat(find("`([A-Z][a-z]\\w+)`", Files.readString(CHECKOUT.resolve("docs/architecture.md"))))
+                .isNotEmpty()
+                .map(name -> name + ".java")
+                .isSubsetOf(files);
     }
 
     private static String javaOf(Path page) throws IOException {

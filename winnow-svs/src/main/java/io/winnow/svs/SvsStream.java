@@ -33,7 +33,7 @@ public final class SvsStream extends SvsIndex {
     private static final long MAGIC = 0x5356535f5354524dL;
     private static final long PACKED_MAGIC = 0x5e2d58d9f3b4a6c1L;
     private static final Path NAME = Path.of("the SVS stream");
-    private static final int MOST_FILES = 64;
+    private static final int MAX_FILES = 64;
 
     private final DataInputStream in;
     private final long @Nullable [] ids;
@@ -146,7 +146,7 @@ public final class SvsStream extends SvsIndex {
     private static <T> T readPacked(DataInputStream in, Function<SvsIndex, T> use) throws IOException {
         Path directory = Files.createTempDirectory("winnow-svs");
         try {
-            for (long files = readSize(in, MOST_FILES); files > 0; files--) {
+            for (long files = readSize(in, MAX_FILES); files > 0; files--) {
                 String name = readText(in);
                 if (!name.matches("\\w+/\\w[\\w.-]*")) {
                     throw new CorruptIndexException(NAME + " holds a file with a name that SVS does not give");

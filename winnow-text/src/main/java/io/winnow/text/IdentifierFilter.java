@@ -21,7 +21,7 @@ final class IdentifierFilter extends TokenFilter {
     private static final char FIRST_OTHER_SCRIPT = '\u0590';
 
     /** Lucene's tokenizers cut longer words too. */
-    private static final int MOST_LENGTH = 255;
+    private static final int MAX_LENGTH = 255;
 
     private final CharTermAttribute term = addAttribute(CharTermAttribute.class);
     private final OffsetAttribute offsets = addAttribute(OffsetAttribute.class);
@@ -62,7 +62,7 @@ final class IdentifierFilter extends TokenFilter {
                 hasDigit |= Character.isDigit(text.charAt(end));
                 isJoined |= !isWordAt(end);
             }
-            if (hasDigit && isJoined && end - start <= MOST_LENGTH) {
+            if (hasDigit && isJoined && end - start <= MAX_LENGTH) {
                 return;
             }
         }

@@ -24,7 +24,7 @@ final class KernelDocumentation {
     private static final int CHUNKS = 30_000;
     private static final int QUERIES = 1000;
     private static final int WORDS_PER_CHUNK = 40;
-    private static final int MOST_CHUNKS_PER_PAGE = 200;
+    private static final int MAX_CHUNKS_PER_PAGE = 200;
     private static final Pattern WORD = Pattern.compile("\\b[A-Za-z][a-z]+\\b[.,]?");
 
     /** A line of at least three words, underlined. */
@@ -46,7 +46,7 @@ final class KernelDocumentation {
             TITLE.matcher(text).results().forEach(title -> titles.add(title.group(1)));
             List<String> words =
                     WORD.matcher(text).results().map(MatchResult::group).toList();
-            int most = Math.min(CHUNKS, chunks.size() + MOST_CHUNKS_PER_PAGE);
+            int most = Math.min(CHUNKS, chunks.size() + MAX_CHUNKS_PER_PAGE);
             for (int at = 0; at + WORDS_PER_CHUNK <= words.size() && chunks.size() < most; at += WORDS_PER_CHUNK / 2) {
                 chunks.add(
                         new Chunk(PAGES.relativize(page), String.join(" ", words.subList(at, at + WORDS_PER_CHUNK))));

@@ -20,7 +20,7 @@ public record Call(
         SEARCH,
         /** Finds hits with their attributes and texts. */
         QUERY,
-        /** Reads so many "pages" of a query, each of a "size". */
+        /** Reads this many "pages" of a query, each of a "size". */
         PAGES,
         COUNT,
         GET,

@@ -59,7 +59,7 @@ final class Plain {
         return new Reference("a hash set of the list", _ -> new HashSet<>(values).size());
     }
 
-    /** Makes new documents of so many items, from bytes that lie apart. */
+    /** Makes new documents of this many items, from bytes that lie apart. */
     Reference documents(int count) {
         return new Reference("making the documents", turn -> {
             for (int i = 0; i < count; i++) {
@@ -74,7 +74,7 @@ final class Plain {
         });
     }
 
-    /** Keeps the first so many items of an order in a heap. */
+    /** Keeps the first this many items of an order in a heap. */
     Reference heap(Comparator<Item> order, int most) {
         return new Reference("a heap", _ -> {
             var kept = new PriorityQueue<Item>(order.reversed());
@@ -102,7 +102,7 @@ final class Plain {
         });
     }
 
-    /** Appends so many bytes to a file, and waits for the disk. */
+    /** Appends this many bytes to a file, and waits for the disk. */
     Reference sync(int bytes) {
         return new Reference("a synced write", _ -> {
             try (var file = FileChannel.open(scratch.resolve("synced"), CREATE, APPEND)) {

@@ -20,7 +20,7 @@ public record Timing(double micros, double heapBytes, int results) {
     /** A JVM compiles in steps, so a job is steady only once for this long it has neither gained nor been compiled. */
     private static final long STEADY_NANOS = 80_000_000;
 
-    private static final long MOST_NANOS = 1_000_000_000;
+    private static final long MAX_NANOS = 1_000_000_000;
 
     /** Runs a job for a while, and times nothing. */
     public static void rehearse(Job job, Duration time) throws IOException {
@@ -59,7 +59,7 @@ public record Timing(double micros, double heapBytes, int results) {
             boolean wasCompiled = (COMPILER.getTotalCompilationTime() - compiling) * 1e6 > (now - before) / 2.0;
             lastGain = wasCompiled || micros < 0.95 * best.micros ? now : lastGain;
             best = micros < best.micros ? new Timing(micros, (double) allocated / turns, results) : best;
-            if (now - lastGain > STEADY_NANOS || now - start > MOST_NANOS || now - before > 3 * STEADY_NANOS) {
+            if (now - lastGain > STEADY_NANOS || now - start > MAX_NANOS || now - before > 3 * STEADY_NANOS) {
                 return best;
             }
         }

@@ -9,8 +9,8 @@ import java.util.function.IntFunction;
 
 /** Times contenders in turns on the same queries, by this thread's processor time, so that noise hits them alike. */
 public final class InTurns {
-    private static final int LEAST_PASSES = 3;
-    private static final long LEAST_NANOS = 3_000_000_000L;
+    private static final int MIN_PASSES = 3;
+    private static final long MIN_NANOS = 3_000_000_000L;
 
     private InTurns() {}
 
@@ -19,8 +19,8 @@ public final class InTurns {
         ThreadMXBean threads = ManagementFactory.getThreadMXBean();
         double[] best = new double[contenders.size()];
         Arrays.fill(best, Double.POSITIVE_INFINITY);
-        long end = threads.getCurrentThreadCpuTime() + LEAST_NANOS;
-        for (int pass = 0; pass < LEAST_PASSES || threads.getCurrentThreadCpuTime() < end; pass++) {
+        long end = threads.getCurrentThreadCpuTime() + MIN_NANOS;
+        for (int pass = 0; pass < MIN_PASSES || threads.getCurrentThreadCpuTime() < end; pass++) {
             for (int i = 0; i < best.length; i++) {
                 long start = threads.getCurrentThreadCpuTime();
                 for (int query = 0; query < queries; query++) {

@@ -32,14 +32,14 @@ public record Measurement(
     /** A slow pass ends after this long, but not before the least number of queries. */
     private static final long PASS_NANOS = 700_000_000L;
 
-    private static final int LEAST_QUERIES = 100;
+    private static final int MIN_QUERIES = 100;
 
     public static Measurement of(Workload workload, Searcher searcher, int window) {
         long[][] answers = new long[workload.size()][];
         long[] nanos = new long[workload.size()];
         List<Work> works = new ArrayList<>();
         int count = 0;
-        for (long total = 0; count < nanos.length && (total < PASS_NANOS || count < LEAST_QUERIES); count++) {
+        for (long total = 0; count < nanos.length && (total < PASS_NANOS || count < MIN_QUERIES); count++) {
             long start = System.nanoTime();
             answers[count] = searcher.search(workload.query(count), workload.group(count), window);
             nanos[count] = System.nanoTime() - start;

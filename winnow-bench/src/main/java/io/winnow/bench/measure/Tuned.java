@@ -17,7 +17,7 @@ public record Tuned(Measurement best, boolean reachesRecall, List<Measurement> t
     /** Neighbouring windows of the grid differ by this factor. */
     private static final double GRID = 1.05;
 
-    private static final int MOST_WINDOW = 10_240;
+    private static final int MAX_WINDOW = 10_240;
 
     public static Tuned of(Workload workload, Contender contender) {
         return of(workload, contender, RECALL);
@@ -50,7 +50,7 @@ public record Tuned(Measurement best, boolean reachesRecall, List<Measurement> t
         int low = contender.leastWindow() - 1;
         int high = Math.max(guess, contender.leastWindow());
         for (; !reaches.test(high); step = Math.min(2, step * step)) {
-            if (2 * high > MOST_WINDOW) {
+            if (2 * high > MAX_WINDOW) {
                 return new Tuned(tried.getLast(), false, tried);
             }
             low = high;

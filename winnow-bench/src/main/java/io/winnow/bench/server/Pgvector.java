@@ -34,7 +34,7 @@ import org.postgresql.copy.PGCopyOutputStream;
  */
 public final class Pgvector implements PeerStore {
     private static final boolean IS_ROOT = System.getProperty("user.name").equals("root");
-    private static final int MOST_WINDOW = 1000;
+    private static final int MAX_WINDOW = 1000;
 
     private final Daemon daemon = new Daemon();
     private final List<Connection> connections = new ArrayList<>();
@@ -228,7 +228,7 @@ public final class Pgvector implements PeerStore {
         public long[] search(float[] query, int group, int window) {
             try {
                 if (window != windowSet) {
-                    execute(connection, "SET hnsw.ef_search = " + Math.min(window, MOST_WINDOW));
+                    execute(connection, "SET hnsw.ef_search = " + Math.min(window, MAX_WINDOW));
                     windowSet = window;
                 }
                 List<Object> values = partition.passesAll()

@@ -4,7 +4,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 
-/** A thread that does something so many times a second, at random moments, until it is stopped. */
+/** A thread that does something this many times a second, at random moments, until it is stopped. */
 final class Paced {
     interface Action {
         void run() throws Exception;

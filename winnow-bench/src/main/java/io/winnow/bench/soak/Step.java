@@ -16,7 +16,7 @@ final class Step {
     /** The document in which each batch leaves its number. No filter of the soak passes it. */
     static final long CLOCK = -1;
 
-    private static final int MOST_PUTS = 512;
+    private static final int MAX_PUTS = 512;
     private static final double STEADY_SHARE_OF_IDS = 0.8;
 
     private final @Nullable Entry[] entries;
@@ -28,11 +28,11 @@ final class Step {
     Step(long seed, int number, @Nullable Entry[] entries) {
         this.entries = entries;
         this.random = new SplittableRandom(seed + number).split();
-        this.serial = (int) ((number == 0 ? 0 : entries.length + (long) number * MOST_PUTS) % (1 << 30));
+        this.serial = (int) ((number == 0 ? 0 : entries.length + (long) number * MAX_PUTS) % (1 << 30));
         if (number == 0) {
             load();
         } else if (random.nextInt(400) == 0) {
-            random.ints(Math.min(MOST_PUTS, entries.length), 0, entries.length).forEach(this::put);
+            random.ints(Math.min(MAX_PUTS, entries.length), 0, entries.length).forEach(this::put);
         } else {
             random.ints(1 + random.nextInt(24), 0, entries.length).forEach(this::write);
         }

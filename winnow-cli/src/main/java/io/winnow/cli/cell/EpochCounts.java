@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EpochCounts {
     /** The years 1986 to 2198. No two units share a count in them, and none is a year, a day's number or 20240131. */
-    private static final double LEAST_SECONDS = 5e8;
+    private static final double MIN_SECONDS = 5e8;
 
-    private static final double MOST_SECONDS = 7.2e9;
+    private static final double MAX_SECONDS = 7.2e9;
 
     private static final long MILLIS_PER_DAY = 86_400_000;
 
@@ -35,7 +35,7 @@ public final class EpochCounts {
         return Stream.of(ChronoUnit.SECONDS, ChronoUnit.MILLIS, ChronoUnit.MICROS, ChronoUnit.NANOS)
                 .filter(unit -> {
                     double seconds = farthest * unit.getDuration().toNanos() / 1e9;
-                    return seconds >= LEAST_SECONDS && seconds <= MOST_SECONDS;
+                    return seconds >= MIN_SECONDS && seconds <= MAX_SECONDS;
                 })
                 .findFirst();
     }

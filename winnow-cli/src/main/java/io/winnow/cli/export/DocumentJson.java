@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.winnow.Attributes;
 import io.winnow.cli.read.Entry;
 import io.winnow.cli.table.InputException;
-import io.winnow.cli.table.Place;
+import io.winnow.cli.table.Location;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -48,7 +48,7 @@ final class DocumentJson {
     }
 
     static Entry of(JsonObject json) {
-        Place place = json.place();
+        Location place = json.place();
         for (Object member : json.object().keySet()) {
             if (!MEMBERS.contains(member.toString())) {
                 throw new InputException(

@@ -6,7 +6,7 @@ import io.winnow.cli.read.Source;
 import io.winnow.cli.table.Input;
 import io.winnow.cli.table.InputException;
 import io.winnow.cli.table.JsonValues;
-import io.winnow.cli.table.Place;
+import io.winnow.cli.table.Location;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
 import java.util.Arrays;
@@ -53,7 +53,7 @@ public final class JsonExport implements Source {
         }
     }
 
-    private static JsonObject members(JsonParser json, Place place) {
+    private static JsonObject members(JsonParser json, Location place) {
         if (!json.isExpectedStartObjectToken()) {
             throw new InputException(place, "each line of an export must be an object");
         }

@@ -1,7 +1,7 @@
 package io.winnow.cli.export;
 
 import io.winnow.cli.table.InputException;
-import io.winnow.cli.table.Place;
+import io.winnow.cli.table.Location;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -10,7 +10,7 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON object of an export. A member that is absent or of another type is an error that names its place. */
-record JsonObject(Map<?, ?> object, Place place) {
+record JsonObject(Map<?, ?> object, Location place) {
     <T> T get(String name, Class<T> type) {
         return find(name, type)
                 .orElseThrow(() -> new InputException(place, "this export lacks " + InputException.quote(name)));

@@ -5,7 +5,7 @@ import io.winnow.cli.read.Origin;
 import io.winnow.cli.read.Source;
 import io.winnow.cli.table.ColumnarTable;
 import io.winnow.cli.table.JsonValues;
-import io.winnow.cli.table.Place;
+import io.winnow.cli.table.Location;
 import io.winnow.cli.table.Table;
 import java.util.HashMap;
 import java.util.List;
@@ -48,7 +48,7 @@ public final class ParquetExport implements Source {
         if (metadata == null || !(table instanceof ColumnarTable columnar)) {
             return Optional.empty();
         }
-        var json = new JsonObject(JsonValues.parse(metadata, table.name()), Place.row(table.name(), 0));
+        var json = new JsonObject(JsonValues.parse(metadata, table.name()), Location.row(table.name(), 0));
         Map<String, Role> roles = json.inner("columns").each((columns, name) -> {
             JsonObject role = columns.inner(name);
             return new Role(role.text("member"), role.text("field"), role.get("json", Boolean.class));

@@ -7,7 +7,7 @@ import io.winnow.cli.cell.ListText;
 import io.winnow.cli.cell.Points;
 import io.winnow.cli.cell.Untyped;
 import io.winnow.cli.read.ValueProfile.Example;
-import io.winnow.cli.table.Place;
+import io.winnow.cli.table.Location;
 import io.winnow.cli.table.Table;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -65,7 +65,7 @@ final class AttributeColumn {
                         .toList();
     }
 
-    private @Nullable Object value(Object cell, Place place) {
+    private @Nullable Object value(Object cell, Location place) {
         if (cell instanceof Number number && Double.isNaN(number.doubleValue())) {
             return null;
         }

@@ -8,7 +8,7 @@ import io.winnow.cli.cell.ListText;
 import io.winnow.cli.cell.Untyped;
 import io.winnow.cli.read.ValueProfile.Example;
 import io.winnow.cli.read.ValueProfile.Trait;
-import io.winnow.cli.table.Place;
+import io.winnow.cli.table.Location;
 import io.winnow.cli.table.Table;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,7 +72,7 @@ final class ColumnProfile {
         return scalars.isMostly(Trait.NUMBER) && typedLists == 0;
     }
 
-    void add(Object cell, Place place) {
+    void add(Object cell, Location place) {
         hasTextId = hasTextId || (!"".equals(cell) && IdColumn.number(cell) == null);
         switch (cell) {
             case float[] vector
@@ -89,7 +89,7 @@ final class ColumnProfile {
         }
     }
 
-    private void addScalar(Object cell, Place place) {
+    private void addScalar(Object cell, Location place) {
         // Few columns could be bytes, so those that plainly are not are spared the test.
         if (bytes.count + BYTE_SAMPLES > count() && Bytes.isBytes(cell)) {
             addBytes(cell, place);
@@ -116,7 +116,7 @@ final class ColumnProfile {
         scalars.add(cell, place);
     }
 
-    private void addBytes(Object cell, Place place) {
+    private void addBytes(Object cell, Location place) {
         String text = Cells.text(cell);
         bytes.add(text == null ? ((byte[]) cell).length : text.length());
         byte[] sample = byteSamples.size() < BYTE_SAMPLES ? Bytes.of(cell) : null;
@@ -128,7 +128,7 @@ final class ColumnProfile {
         }
     }
 
-    private void addList(List<?> list, Place place) {
+    private void addList(List<?> list, Location place) {
         Object first = list.isEmpty() ? null : list.getFirst();
         boolean isNumbers = first instanceof Number
                 || (first instanceof Untyped word && DecimalMark.isNumber(word.text()))
@@ -162,7 +162,7 @@ final class ColumnProfile {
         hasFractionList |= hasFractions;
     }
 
-    private void addUnreadable(String kind, Place place) {
+    private void addUnreadable(String kind, Location place) {
         if (unreadable == null) {
             unreadable = new Example(place, kind);
         }

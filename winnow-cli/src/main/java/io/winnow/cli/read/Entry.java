@@ -3,7 +3,7 @@ package io.winnow.cli.read;
 import io.winnow.Attributes;
 import io.winnow.Document;
 import io.winnow.cli.table.InputException;
-import io.winnow.cli.table.Place;
+import io.winnow.cli.table.Location;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -26,9 +26,9 @@ public record Entry(
         Map<String, String> texts,
         Attributes attributes,
         byte[] payload,
-        Place place) {
+        Location place) {
 
-    static Entry of(float[] vector, Place place) {
+    static Entry of(float[] vector, Location place) {
         return new Entry("", null, null, vector, Map.of(), Map.of(), Attributes.none(), new byte[0], place);
     }
 
@@ -42,7 +42,7 @@ public record Entry(
                 document.texts(),
                 document.attributes(),
                 document.payload(),
-                new Place(index.toString(), "id", document.id()));
+                new Location(index.toString(), "id", document.id()));
     }
 
     /** Returns a document that has only a name, with all else that the row holds. */

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 record IdColumn(int position, boolean isText) {
     private static final Pattern WHOLE = Pattern.compile("(0|-?[1-9]\\d{0,18})([.,]0)?");
     private static final Pattern ROUNDED = Pattern.compile("\\d[.,]\\d+[eE]\\+\\d+|-?\\d{16,}[.,]0");
-    private static final double LEAST_INEXACT = 0x1p53;
+    private static final double MIN_INEXACT = 0x1p53;
 
     /** Returns the id that a cell spells, or null if it is not a whole number in the usual spelling. */
     static @Nullable Long number(Object cell) {
@@ -30,9 +30,7 @@ record IdColumn(int position, boolean isText) {
             return Math.abs(value) < 0x1p24 ? number(value.doubleValue()) : null;
         }
         if (cell instanceof Double value) {
-            return value == Math.rint(value) && Math.abs(value) < LEAST_INEXACT
-                    ? Long.valueOf(value.longValue())
-                    : null;
+            return value == Math.rint(value) && Math.abs(value) < MIN_INEXACT ? Long.valueOf(value.longValue()) : null;
         }
         return cell instanceof Long id ? id : null;
     }

@@ -6,7 +6,7 @@ import io.winnow.cli.cell.DecimalMark;
 import io.winnow.cli.cell.EpochCounts;
 import io.winnow.cli.cell.Untyped;
 import io.winnow.cli.table.InputException;
-import io.winnow.cli.table.Place;
+import io.winnow.cli.table.Location;
 import java.time.Duration;
 import java.time.temporal.Temporal;
 import java.util.HashMap;
@@ -58,7 +58,7 @@ final class ValueProfile {
     }
 
     /** The first cell with some trait. */
-    record Example(Place place, String text) {
+    record Example(Location place, String text) {
         String quoted() {
             return InputException.quote(text);
         }
@@ -67,7 +67,7 @@ final class ValueProfile {
     private static final Trait[] TRAITS = Trait.values();
 
     /** A column of versions has few different values, so only the first few are kept to compare. */
-    private static final int MOST_SPELLINGS = 256;
+    private static final int MAX_SPELLINGS = 256;
 
     private static final Pattern VERSION = Pattern.compile("\\d{1,4}\\.[1-9]0?");
 
@@ -112,7 +112,7 @@ final class ValueProfile {
         return sum;
     }
 
-    void add(Object cell, Place place) {
+    void add(Object cell, Location place) {
         String text = Cells.text(cell);
         if (text == null
                 ? cell instanceof Number number && Double.isNaN(number.doubleValue())
@@ -150,7 +150,7 @@ final class ValueProfile {
         }
     }
 
-    private void addCurrency(String text, Place place) {
+    private void addCurrency(String text, Location place) {
         int sign = Cells.currency(text);
         if (currency == 0) {
             currency = sign;
@@ -159,7 +159,7 @@ final class ValueProfile {
         }
     }
 
-    private boolean addNumber(String text, Place place) {
+    private boolean addNumber(String text, Location place) {
         String amount = Cells.withoutCurrency(text);
         String withPoint = DecimalMark.POINT.plain(amount);
         // Once one cell needs the point, trying the comma on the others tells nothing more.
@@ -193,10 +193,10 @@ final class ValueProfile {
         return true;
     }
 
-    private void addSpelling(String plain, String text, Place place) {
+    private void addSpelling(String plain, String text, Location place) {
         if (Cells.hasBareExponent(plain)) {
             mark(Trait.BARE_EXPONENT, text, place);
-        } else if (spellings.size() < MOST_SPELLINGS && VERSION.matcher(text).matches()) {
+        } else if (spellings.size() < MAX_SPELLINGS && VERSION.matcher(text).matches()) {
             String earlier = spellings.putIfAbsent(Double.valueOf(plain), text);
             if (earlier != null && !earlier.equals(text)) {
                 mark(Trait.SECOND_SPELLING, text, place);
@@ -204,7 +204,7 @@ final class ValueProfile {
         }
     }
 
-    private boolean addDate(String text, Place place) {
+    private boolean addDate(String text, Location place) {
         Temporal dayFirst = DateOrder.DMY.parse(text);
         Temporal monthFirst = DateOrder.MDY.parse(text);
         if (dayFirst == null && monthFirst == null) {
@@ -218,7 +218,7 @@ final class ValueProfile {
         return true;
     }
 
-    private void mark(Trait trait, Object cell, Place place) {
+    private void mark(Trait trait, Object cell, Location place) {
         if (counts[trait.ordinal()]++ == 0) {
             examples[trait.ordinal()] = new Example(place, cell.toString());
         }

@@ -114,7 +114,7 @@ class ArrayTable implements Table {
                 }
                 List<@Nullable Object> cells = new ArrayList<>(arrays.size());
                 arrays.values().forEach(array -> cells.add(array.cell(next)));
-                return new Row(Place.row(file.name(), ++next), cells, false);
+                return new Row(Location.row(file.name(), ++next), cells, false);
             }
         };
     }

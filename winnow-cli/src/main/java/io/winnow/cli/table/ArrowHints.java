@@ -31,7 +31,7 @@ final class ArrowHints {
 
     private ArrowHints() {}
 
-    /** Returns, for each of so many leaf columns, the cell that a plain integer in it stands for. */
+    /** Returns, for each of this many leaf columns, the cell that a plain integer in it stands for. */
     static List<LongFunction<Object>> integerCells(Map<String, String> metadata, int columns) {
         List<LongFunction<Object>> leaves = new ArrayList<>();
         String encoded = metadata.get("ARROW:schema");

@@ -90,7 +90,7 @@ final class ArrowTable extends ColumnarTable {
         }
 
         @Override
-        public void put(int row, Place place) {
+        public void put(int row, Location place) {
             vectors.forEach(vector -> cells.put(vector.getName(), values.cell(vector, row), place));
         }
 

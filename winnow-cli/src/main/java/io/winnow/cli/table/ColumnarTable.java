@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** A file with a schema, whose rows a library decodes in batches. */
 public abstract class ColumnarTable implements Table {
     /** Those of Arrow's widest decimal. Spelling out a number with a false scale could take hours. */
-    private static final int MOST_DIGITS = 76;
+    private static final int MAX_DIGITS = 76;
 
     final Input file;
     final NamedCells cells = new NamedCells();
@@ -37,7 +37,7 @@ public abstract class ColumnarTable implements Table {
         int next() throws IOException;
 
         /** Puts the cells of a row of the current batch. */
-        void put(int row, Place place);
+        void put(int row, Location place);
     }
 
     abstract Batches batches() throws IOException;
@@ -75,7 +75,7 @@ public abstract class ColumnarTable implements Table {
                 if (size < 0) {
                     return null;
                 }
-                Place place = Place.row(file.name(), ++count);
+                Location place = Location.row(file.name(), ++count);
                 return decoding(() -> {
                     batches.put(next++, place);
                     return cells.finishRow(place);
@@ -95,7 +95,7 @@ public abstract class ColumnarTable implements Table {
 
     /** Returns the cell for a decimal: a long if its column has no fractions, or text if only that keeps its digits. */
     static Object decimal(BigDecimal number) {
-        if (number.scale() < -MOST_DIGITS) {
+        if (number.scale() < -MAX_DIGITS) {
             throw new IllegalArgumentException("a decimal has the scale " + number.scale());
         }
         if (number.scale() > 0) {

@@ -58,7 +58,7 @@ record CsvLayout(char separator, long firstLine, boolean hasHeader, List<String>
         for (String name : names) {
             if (!name.isEmpty() && !seen.add(name)) {
                 throw new InputException(
-                        Place.line(file.name(), first.number()),
+                        Location.line(file.name(), first.number()),
                         "the header names " + InputException.quote(name) + " twice");
             }
         }

@@ -57,7 +57,7 @@ final class CsvRecords implements AutoCloseable {
         } catch (UncheckedIOException e) {
             if (e.getCause() instanceof CSVException) {
                 throw new InputException(
-                        Place.line(file.name(), number),
+                        Location.line(file.name(), number),
                         "a quote is not closed, or text follows its end; write a quote inside quotes twice");
             }
             throw TextFiles.failure(file, encoding, Objects.requireNonNull(e.getCause()));

@@ -47,7 +47,7 @@ final class CsvTable implements Table {
                             && cells.size() == 1
                             && (line.isEmpty() || cells.getFirst().equals("```"));
                     if (line.number() >= firstRow && !isGap) {
-                        Place place = Place.line(file.name(), line.number());
+                        Location place = Location.line(file.name(), line.number());
                         if (!line.isEmpty()
                                 && (cells.size() < width
                                         || CsvLayout.withoutEmptyEnd(cells).size() > width)) {

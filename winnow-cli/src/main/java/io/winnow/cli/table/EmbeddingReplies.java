@@ -43,7 +43,7 @@ final class EmbeddingReplies {
     private EmbeddingReplies() {}
 
     /** Returns null if the object is no service's reply. A failed request is an error, or its document would be missed. */
-    static @Nullable Reply unwrap(Map<String, @Nullable Object> line, Place place) {
+    static @Nullable Reply unwrap(Map<String, @Nullable Object> line, Location place) {
 
         for (Layout layout : LAYOUTS) {
             if (line.keySet().containsAll(layout.signs) && !isTableRow(line, layout)) {
@@ -64,7 +64,7 @@ final class EmbeddingReplies {
     }
 
     private static List<Map<String, @Nullable Object>> rows(
-            Map<String, @Nullable Object> line, Layout layout, Place place) {
+            Map<String, @Nullable Object> line, Layout layout, Location place) {
         Object found = at(line, layout.result);
         List<?> results = found instanceof List<?> list ? list : Collections.singletonList(found);
         Object id = line.get(layout.id);

@@ -28,7 +28,7 @@ public record Input(Path path, String name, String format) {
     public static final Path STANDARD = Path.of("-");
 
     /** About the best that deflate can do. Only files of one repeated value do better. */
-    private static final long MOST_COMPRESSION = 1000;
+    private static final long MAX_COMPRESSION = 1000;
 
     /** How formats begin, for input that has no extension. */
     private static final Map<String, String> SIGNATURES = Map.of(
@@ -110,7 +110,7 @@ public record Input(Path path, String name, String format) {
 
     /** Returns more than any part of a sound file of this size takes when it is decompressed. */
     long mostDecodedBytes() {
-        return (256L << 20) + MOST_COMPRESSION * path.toFile().length();
+        return (256L << 20) + MAX_COMPRESSION * path.toFile().length();
     }
 
     /** Calls a library, and names the file if that fails. */
@@ -135,7 +135,7 @@ public record Input(Path path, String name, String format) {
 
     /** The libraries believe the sizes in a file. The user must not take a large file for a damaged one, though. */
     private InputException lackOfMemory(String formatName, OutOfMemoryError lack) {
-        if (MOST_COMPRESSION * path.toFile().length() > Runtime.getRuntime().maxMemory()) {
+        if (MAX_COMPRESSION * path.toFile().length() > Runtime.getRuntime().maxMemory()) {
             throw lack;
         }
         return new InputException(

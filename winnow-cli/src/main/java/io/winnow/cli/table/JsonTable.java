@@ -61,7 +61,7 @@ final class JsonTable implements Table {
         };
     }
 
-    private List<Row> rows(JsonParser parser, Place place) {
+    private List<Row> rows(JsonParser parser, Location place) {
         return switch (parser.currentToken()) {
             case START_OBJECT -> {
                 Map<String, @Nullable Object> object = JsonValues.object(parser);
@@ -81,7 +81,7 @@ final class JsonTable implements Table {
                 parser.nextToken().isStructStart()
                         ? rows(
                                 parser,
-                                Place.line(
+                                Location.line(
                                         file.name(),
                                         parser.currentTokenLocation().getLineNr()))
                         : List.of(row(Map.of(VECTOR, JsonValues.restOfList(parser)), place));
@@ -112,7 +112,7 @@ final class JsonTable implements Table {
         return name.toString().chars().allMatch(Character::isDigit);
     }
 
-    private Row row(Map<String, ? extends @Nullable Object> members, Place place) {
+    private Row row(Map<String, ? extends @Nullable Object> members, Location place) {
         members.forEach((name, value) -> cells.put(name, value, place));
         return cells.finishRow(place);
     }

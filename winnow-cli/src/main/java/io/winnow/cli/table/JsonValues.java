@@ -54,15 +54,15 @@ public final class JsonValues implements AutoCloseable {
     /** Reads one value, whose first token is the parser's current one. */
     public interface ValueReader<T> {
         @Nullable
-        T read(JsonParser parser, Place place);
+        T read(JsonParser parser, Location place);
     }
 
     /** Returns what the reader makes of the next value that it does not pass over, or null at the end. */
     public <T> @Nullable T next(ValueReader<T> reader) {
-        Place start = null;
+        Location start = null;
         try {
             while (parser.nextToken() != null) {
-                start = Place.line(file.name(), parser.currentTokenLocation().getLineNr());
+                start = Location.line(file.name(), parser.currentTokenLocation().getLineNr());
                 T value = reader.read(parser, start);
                 if (value != null) {
                     return value;
@@ -76,7 +76,8 @@ public final class JsonValues implements AutoCloseable {
             throw new InputException(
                     start != null
                             ? start
-                            : Place.line(file.name(), parser.currentLocation().getLineNr()),
+                            : Location.line(
+                                    file.name(), parser.currentLocation().getLineNr()),
                     "this is not valid JSON: "
                             + PARSER_ADVICE.matcher(e.getOriginalMessage()).replaceAll(""));
         }

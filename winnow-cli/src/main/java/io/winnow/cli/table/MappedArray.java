@@ -83,14 +83,14 @@ final class MappedArray implements Array {
             return element.cell(data, at, isBigEndian);
         }
         if (order == Order.PREFIXED_ROWS) {
-            requireWholeRow(at, Place.row(file, row + 1));
+            requireWholeRow(at, Location.row(file, row + 1));
             at += Integer.BYTES;
         }
         long step = (order == Order.COLUMNS ? rows : 1) * element.bytes();
         return element.vector(data.asSlice(at), (int) dimension, step, isBigEndian);
     }
 
-    private void requireWholeRow(long at, Place place) {
+    private void requireWholeRow(long at, Location place) {
         long left = data.byteSize() - at;
         if (left >= Integer.BYTES && data.get(Element.INT, at) != dimension) {
             throw new InputException(

@@ -26,7 +26,7 @@ final class NamedCells {
     }
 
     /** Puts a cell, or the members of an object with their names joined to its own by a point. */
-    void put(String name, @Nullable Object value, Place place) {
+    void put(String name, @Nullable Object value, Location place) {
         if (value instanceof Map<?, ?> members) {
             members.forEach((member, inner) -> put(name + "." + member, inner, place));
             return;
@@ -44,7 +44,7 @@ final class NamedCells {
         }
     }
 
-    Table.Row finishRow(Place place) {
+    Table.Row finishRow(Location place) {
         Table.Row row = new Table.Row(place, cells, false);
         cells = new ArrayList<>();
         return row;

@@ -132,7 +132,7 @@ final class NumPy {
             var counts = new MappedArray(
                     file.name(), data, List.of(rows), Element.INT64, isBigEndian, MappedArray.Order.ROWS);
             return new Values(
-                    rows, row -> Place.row(file.name(), row + 1).blame(() -> time((Long) counts.cell(row), unit)));
+                    rows, row -> Location.row(file.name(), row + 1).blame(() -> time((Long) counts.cell(row), unit)));
         }
         Matcher text = TEXT.matcher(code);
         if (!text.matches()) {

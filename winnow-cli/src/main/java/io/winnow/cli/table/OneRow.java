@@ -15,7 +15,7 @@ public record OneRow(String name, Map<String, String> values) implements Table {
     @Override
     public Rows read() {
         Iterator<Row> rows = List.of(new Row(
-                        Place.row(name, 1),
+                        Location.row(name, 1),
                         values.values().stream().map(Untyped::new).toList(),
                         false))
                 .iterator();

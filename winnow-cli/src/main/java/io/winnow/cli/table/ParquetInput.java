@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** A Parquet file's bytes. Where a page claims to run past its column chunk, Hardwood 1.0.1 reads nothing for ever. */
 final class ParquetInput implements InputFile {
     /** Far more than the empty column chunks that a sound file has in a row, and still a matter of milliseconds. */
-    private static final int MOST_EMPTY_READS = 100_000;
+    private static final int MAX_EMPTY_READS = 100_000;
 
     private final InputFile file;
     private final AtomicInteger emptyReads = new AtomicInteger();
@@ -22,7 +22,7 @@ final class ParquetInput implements InputFile {
     public ByteBuffer readRange(long offset, int length) throws IOException {
         if (length > 0) {
             emptyReads.set(0);
-        } else if (emptyReads.incrementAndGet() > MOST_EMPTY_READS) {
+        } else if (emptyReads.incrementAndGet() > MAX_EMPTY_READS) {
             throw new IOException("a page runs past the end of its column");
         }
         return file.readRange(offset, length);

@@ -155,7 +155,7 @@ final class ParquetTable extends ColumnarTable {
         }
 
         @Override
-        public void put(int row, Place place) {
+        public void put(int row, Location place) {
             fields.forEach((name, field) -> cells.put(name, field.apply(row), place));
         }
 

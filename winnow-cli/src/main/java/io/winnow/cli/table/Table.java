@@ -67,7 +67,7 @@ public interface Table extends AutoCloseable {
      *
      * @param isEmpty whether the row is only separators, which may be a gap in the table or a row with nothing to say
      */
-    record Row(Place place, List<? extends @Nullable Object> cells, boolean isEmpty) {
+    record Row(Location place, List<? extends @Nullable Object> cells, boolean isEmpty) {
         /** Returns null for a column that the row lacks, such as -1. */
         public @Nullable Object cell(int column) {
             return column >= 0 && column < cells.size() ? cells.get(column) : null;

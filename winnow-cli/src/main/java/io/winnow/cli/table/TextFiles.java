@@ -94,7 +94,7 @@ public final class TextFiles {
                             .takeWhile(text -> text.indexOf('\ufffd') < 0)
                             .count();
             return new InputException(
-                    Place.line(file.name(), line),
+                    Location.line(file.name(), line),
                     "this is not " + charset(bytes, encoding)
                             + " text; save it as UTF-8, or name its encoding, as in --encoding windows-1252");
         } catch (IOException e) {

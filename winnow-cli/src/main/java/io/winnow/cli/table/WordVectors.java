@@ -88,7 +88,7 @@ final class WordVectors implements Table {
             @Override
             public @Nullable Row next() {
                 for (String line; (line = lines.next()) != null; ) {
-                    Place place = Place.line(file.name(), ++number);
+                    Location place = Location.line(file.name(), ++number);
                     if (!line.isBlank()
                             && (promised < 0
                                     || words > 0
@@ -112,7 +112,7 @@ final class WordVectors implements Table {
     }
 
     /** Reads from the end, as a few of GloVe's words have spaces in them. */
-    private Row row(String line, Place place) {
+    private Row row(String line, Location place) {
         float[] vector = new float[dimension];
         int end = line.length();
         for (int i = dimension - 1; i >= 0; i--) {

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.winnow.AttributeType;
 import io.winnow.Attributes;
 import io.winnow.CorruptIndexException;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.memory.Integrity;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -28,14 +28,14 @@ public final class AttributeCodec {
     private AttributeCodec() {}
 
     /** Returns a size that the encoded attributes cannot exceed. */
-    public static int mostBytes(Attributes attributes) {
+    public static int maxBytes(Attributes attributes) {
         int bytes = Integer.BYTES;
         for (Map.Entry<String, Object> attribute : attributes.asMap().entrySet()) {
-            bytes += mostBytes(attribute.getKey()) + 1 + Integer.BYTES;
+            bytes += maxBytes(attribute.getKey()) + 1 + Integer.BYTES;
             for (Object element : Values.elements(attribute.getValue())) {
                 bytes += switch (AttributeType.of(element)) {
-                    case TEXT -> mostBytes((String) element);
-                    case TIMESTAMP -> 1 + Long.BYTES + mostBytes(Times.formOf(element));
+                    case TEXT -> maxBytes((String) element);
+                    case TIMESTAMP -> 1 + Long.BYTES + maxBytes(Times.formOf(element));
                     case INTEGER, DOUBLE, BOOLEAN, POINT -> 1 + Long.BYTES;
                 };
             }
@@ -43,7 +43,7 @@ public final class AttributeCodec {
         return bytes;
     }
 
-    public static int mostBytes(String text) {
+    public static int maxBytes(String text) {
         return Integer.BYTES + 3 * text.length();
     }
 
@@ -66,13 +66,13 @@ public final class AttributeCodec {
     private static void putSingle(Object value, ByteBuffer out) {
         switch (AttributeType.of(value)) {
             case TEXT -> putText((String) value, out.put(TEXT));
-            case INTEGER -> out.put(INTEGER).putLong(Keys.of(value));
-            case DOUBLE -> out.put(DOUBLE).putLong(Keys.of(value));
-            case BOOLEAN -> out.put(BOOLEAN).putLong(Keys.of(value));
-            case POINT -> out.put(POINT).putLong(Keys.of(value));
+            case INTEGER -> out.put(INTEGER).putLong(SortKeys.of(value));
+            case DOUBLE -> out.put(DOUBLE).putLong(SortKeys.of(value));
+            case BOOLEAN -> out.put(BOOLEAN).putLong(SortKeys.of(value));
+            case POINT -> out.put(POINT).putLong(SortKeys.of(value));
             case TIMESTAMP -> {
                 String form = Times.formOf(value);
-                out.put(form.isEmpty() ? INSTANT : TIME_WITH_FORM).putLong(Keys.of(value));
+                out.put(form.isEmpty() ? INSTANT : TIME_WITH_FORM).putLong(SortKeys.of(value));
                 if (!form.isEmpty()) {
                     putText(form, out);
                 }
@@ -99,10 +99,10 @@ public final class AttributeCodec {
     private static Object getSingle(byte code, ByteBuffer in) {
         return switch (code) {
             case TEXT -> getText(in);
-            case INTEGER -> Keys.valueOf(AttributeType.INTEGER, in.getLong());
-            case DOUBLE -> Keys.valueOf(AttributeType.DOUBLE, in.getLong());
-            case BOOLEAN -> Keys.valueOf(AttributeType.BOOLEAN, in.getLong());
-            case POINT -> Keys.valueOf(AttributeType.POINT, in.getLong());
+            case INTEGER -> SortKeys.valueOf(AttributeType.INTEGER, in.getLong());
+            case DOUBLE -> SortKeys.valueOf(AttributeType.DOUBLE, in.getLong());
+            case BOOLEAN -> SortKeys.valueOf(AttributeType.BOOLEAN, in.getLong());
+            case POINT -> SortKeys.valueOf(AttributeType.POINT, in.getLong());
             case INSTANT -> Times.ofKey(in.getLong());
             case TIME_WITH_FORM -> Times.restore(Times.ofKey(in.getLong()), getText(in));
             default -> throw new CorruptIndexException("the index is damaged: a logged value has no known type");
@@ -119,7 +119,7 @@ public final class AttributeCodec {
 
     private static int getLength(ByteBuffer in) {
         int length = in.getInt();
-        Source.require(length >= 0 && length <= in.remaining(), "a logged value runs past its end");
+        Integrity.require(length >= 0 && length <= in.remaining(), "a logged value runs past its end");
         return length;
     }
 

@@ -3,10 +3,10 @@ package io.winnow.internal.attributes;
 import io.winnow.Attributes;
 import io.winnow.CorruptIndexException;
 import io.winnow.Limits;
-import io.winnow.internal.memory.SharedMap;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.SlotSet;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.collections.SharedMap;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
+import io.winnow.internal.slots.SlotSet;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -29,26 +29,27 @@ public final class AttributeStore {
     private static final int FEW_NAMES = 32;
 
     private final int capacity;
-    private final SharedMap<Field> fields;
+    private final SharedMap<AttributeColumns> fields;
     private final Versions versions;
 
     /** Worked out when a page is first read, and kept up by edits. Readers may race, as a record is safe to share. */
     private final @Nullable PageNames[] pageNames;
 
     /** The fields in the order of their names, once a slot has been read and if they are few. */
-    private volatile @Nullable List<Map.Entry<String, Field>> fewFields;
+    private volatile @Nullable List<Map.Entry<String, AttributeColumns>> fewFields;
 
-    private AttributeStore(int capacity, SharedMap<Field> fields, Versions versions, @Nullable PageNames[] pageNames) {
+    private AttributeStore(
+            int capacity, SharedMap<AttributeColumns> fields, Versions versions, @Nullable PageNames[] pageNames) {
         this.capacity = capacity;
         this.fields = fields;
         this.versions = versions;
         this.pageNames = pageNames;
     }
 
-    private static AttributeStore of(int capacity, Map<String, Field> fields, Versions versions) {
+    private static AttributeStore of(int capacity, Map<String, AttributeColumns> fields, Versions versions) {
         return new AttributeStore(
                 capacity,
-                SharedMap.<Field>empty().withAll(fields, Field::isEmpty),
+                SharedMap.<AttributeColumns>empty().withAll(fields, AttributeColumns::isEmpty),
                 versions,
                 new PageNames[Math.ceilDiv(capacity, Page.SLOTS)]);
     }
@@ -59,7 +60,7 @@ public final class AttributeStore {
 
     /** Returns the columns of a name, one for each kind of value that it has. */
     public List<Column> columns(String name) {
-        return fields.getOrDefault(name, Field.EMPTY).columns();
+        return fields.getOrDefault(name, AttributeColumns.EMPTY).columns();
     }
 
     public long version(int slot) {
@@ -68,7 +69,7 @@ public final class AttributeStore {
 
     public @Nullable Object get(int slot, String name) {
         try {
-            return fields.getOrDefault(name, Field.EMPTY).get(slot);
+            return fields.getOrDefault(name, AttributeColumns.EMPTY).get(slot);
         } catch (RuntimeException fault) {
             throw damaged(fault);
         }
@@ -82,7 +83,7 @@ public final class AttributeStore {
     public Attributes get(int slot, Predicate<String> isWanted) {
         List<Map.Entry<String, Object>> values = new ArrayList<>();
         try {
-            for (Map.Entry<String, Field> field : fieldsToTry(slot)) {
+            for (Map.Entry<String, AttributeColumns> field : fieldsToTry(slot)) {
                 Object value = isWanted.test(field.getKey()) ? field.getValue().get(slot) : null;
                 if (value != null) {
                     values.add(Map.entry(field.getKey(), value));
@@ -94,14 +95,14 @@ public final class AttributeStore {
         }
     }
 
-    private Collection<Map.Entry<String, Field>> fieldsToTry(int slot) {
+    private Collection<Map.Entry<String, AttributeColumns>> fieldsToTry(int slot) {
         if (fields.size() > FEW_NAMES) {
-            Map<String, Field> named = new HashMap<>();
+            Map<String, AttributeColumns> named = new HashMap<>();
             namesOfPage(slot >>> Page.SHIFT)
-                    .forEach(slot, name -> named.put(name, fields.getOrDefault(name, Field.EMPTY)));
+                    .forEach(slot, name -> named.put(name, fields.getOrDefault(name, AttributeColumns.EMPTY)));
             return named.entrySet();
         }
-        List<Map.Entry<String, Field>> all = fewFields;
+        List<Map.Entry<String, AttributeColumns>> all = fewFields;
         if (all == null) {
             all = List.copyOf(fields.sorted().entrySet());
             fewFields = all;
@@ -141,20 +142,20 @@ public final class AttributeStore {
         return names;
     }
 
-    private static boolean isHeld(Field field, SlotSet slots) {
+    private static boolean isHeld(AttributeColumns field, SlotSet slots) {
         return field.columns().stream().anyMatch(column -> column.hasAny(slots::contains));
     }
 
     /** Returns the store with each slot at its new place. Those whose place is negative are left out. */
     public AttributeStore moved(IntUnaryOperator newSlot, int newCapacity) {
-        Map<String, Field> moved = new HashMap<>();
+        Map<String, AttributeColumns> moved = new HashMap<>();
         fields.forEach((name, field) ->
                 field.all().forEach(column -> put(moved, name, column.moved(newSlot, newCapacity))));
         return of(newCapacity, moved, versions.moved(newSlot, newCapacity));
     }
 
-    private static void put(Map<String, Field> fields, String name, Column column) {
-        fields.put(name, fields.getOrDefault(name, Field.EMPTY).with(column));
+    private static void put(Map<String, AttributeColumns> fields, String name, Column column) {
+        fields.put(name, fields.getOrDefault(name, AttributeColumns.EMPTY).with(column));
     }
 
     private List<Column> allColumns() {
@@ -182,7 +183,7 @@ public final class AttributeStore {
     }
 
     public static AttributeStore readFrom(Source source, int capacity) {
-        Map<String, Field> fields = new HashMap<>();
+        Map<String, AttributeColumns> fields = new HashMap<>();
         for (int left = source.getInt(); left > 0; left--) {
             put(fields, source.getString(), Column.readFrom(source, capacity));
         }
@@ -195,7 +196,7 @@ public final class AttributeStore {
 
     /** Makes a changed copy. */
     public static final class Editor {
-        private final Map<String, FieldEdit> edits = new HashMap<>();
+        private final Map<String, AttributeEdit> edits = new HashMap<>();
         private final Set<Integer> replaced = new HashSet<>();
 
         /** The new names of slots, by page, for the pages whose names are worked out. */
@@ -250,8 +251,9 @@ public final class AttributeStore {
             rename(slot, attributes);
         }
 
-        private FieldEdit editOf(String name) {
-            return edits.computeIfAbsent(name, _ -> new FieldEdit(base.fields.getOrDefault(name, Field.EMPTY)));
+        private AttributeEdit editOf(String name) {
+            return edits.computeIfAbsent(
+                    name, _ -> new AttributeEdit(base.fields.getOrDefault(name, AttributeColumns.EMPTY)));
         }
 
         private void rename(int slot, Attributes attributes) {
@@ -267,13 +269,14 @@ public final class AttributeStore {
 
         /** Returns the store as it stands, whatever its size: what was once acknowledged must always replay. */
         public AttributeStore finish() {
-            Map<String, Field> changed = new HashMap<>();
+            Map<String, AttributeColumns> changed = new HashMap<>();
             edits.forEach((name, edit) -> changed.put(name, edit.finish(base.capacity)));
             renamed.forEach((page, slots) -> {
                 PageNames names = pageNames[page];
                 pageNames[page] = names == null ? null : names.with(slots);
             });
-            SharedMap<Field> fields = changed.isEmpty() ? base.fields : base.fields.withAll(changed, Field::isEmpty);
+            SharedMap<AttributeColumns> fields =
+                    changed.isEmpty() ? base.fields : base.fields.withAll(changed, AttributeColumns::isEmpty);
             base = new AttributeStore(base.capacity, fields, versions.finish(), pageNames.clone());
             edits.clear();
             replaced.clear();
@@ -294,13 +297,13 @@ public final class AttributeStore {
             if (store.fields.size() <= Math.max(namesBefore, Limits.MAX_ATTRIBUTE_NAMES)) {
                 return store;
             }
-            Map<String, Field> dead = new HashMap<>();
+            Map<String, AttributeColumns> dead = new HashMap<>();
             store.fields.forEach((name, field) -> {
                 if (!isHeld(field, live)) {
-                    dead.put(name, Field.EMPTY);
+                    dead.put(name, AttributeColumns.EMPTY);
                 }
             });
-            SharedMap<Field> held = store.fields.withAll(dead, Field::isEmpty);
+            SharedMap<AttributeColumns> held = store.fields.withAll(dead, AttributeColumns::isEmpty);
             requireFewNames(held.size());
             return new AttributeStore(store.capacity, held, store.versions, store.pageNames.clone());
         }

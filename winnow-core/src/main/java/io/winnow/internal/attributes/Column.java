@@ -1,10 +1,11 @@
 package io.winnow.internal.attributes;
 
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.LongList;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.SlotSet;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.collections.LongList;
+import io.winnow.internal.memory.Integrity;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
+import io.winnow.internal.slots.SlotSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -137,7 +138,7 @@ public final class Column {
 
     /** Returns the value that a key stands for. A timestamp is an {@code Instant}, whatever form it was given in. */
     public Object valueOf(long key) {
-        return kind.isText() ? dictionary.tag(key) : Keys.valueOf(kind.type(), key);
+        return kind.isText() ? dictionary.tag(key) : SortKeys.valueOf(kind.type(), key);
     }
 
     Page page(int number) {
@@ -174,7 +175,7 @@ public final class Column {
     }
 
     /** Returns whether changes have left so much behind in the postings or the dictionary that a rebuild pays. */
-    boolean isCluttered() {
+    boolean needsRebuild() {
         if (changed.size() == 0) {
             return false;
         }
@@ -234,12 +235,12 @@ public final class Column {
             KeyRanges listed = KeyRanges.of(keys);
             int first = next;
             for (; next < stored.size() && stored.slot(next) == slot; next++) {
-                Source.require(listed.contains(stored.key(next)), "an attribute's index has a wrong value");
+                Integrity.require(listed.contains(stored.key(next)), "an attribute's index has a wrong value");
             }
-            Source.require(
+            Integrity.require(
                     changed.contains(slot) || next - first == keys.size(), "an attribute's index has a stray value");
         }
-        Source.require(next == stored.size(), "an attribute's index lacks a value");
+        Integrity.require(next == stored.size(), "an attribute's index lacks a value");
     }
 
     void writeTo(Sink sink) {

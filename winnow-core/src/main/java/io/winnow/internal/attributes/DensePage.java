@@ -2,11 +2,12 @@ package io.winnow.internal.attributes;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import io.winnow.internal.collections.LongList;
 import io.winnow.internal.kernel.Simd;
-import io.winnow.internal.memory.LongList;
+import io.winnow.internal.memory.Integrity;
 import io.winnow.internal.memory.Rows;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.function.IntPredicate;
@@ -18,7 +19,7 @@ final class DensePage implements Page {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
 
     /** Past this many ranges, searching them for each slot beats a pass over the block for each. */
-    private static final int MOST_PASSES = 48;
+    private static final int MAX_PASSES = 48;
 
     /** With {@link #greatest}, bounds on the keys. After an edit no slot need have either. */
     private final long least;
@@ -75,7 +76,7 @@ final class DensePage implements Page {
     @Override
     public Page with(Entries cleared, Entries added, Kind kind) {
         long newGreatest = greatest;
-        boolean fits = size() - cleared.size() + added.size() >= LEAST_DENSE;
+        boolean fits = size() - cleared.size() + added.size() >= MIN_DENSE;
         for (int i = 0; i < added.size(); i++) {
             fits &= added.key(i) >= least && (width == 8 || (added.key(i) - least) >>> (8 * width) == 0);
             newGreatest = Math.max(newGreatest, added.key(i));
@@ -105,7 +106,7 @@ final class DensePage implements Page {
         long greatest = source.getLong();
         long[] present = source.getLongs();
         byte[] offsets = source.getBytes();
-        Source.require(
+        Integrity.require(
                 width <= 8
                         && Integer.bitCount(width) == 1
                         && present.length == BLOCKS
@@ -157,7 +158,7 @@ final class DensePage implements Page {
         long bits = 0;
         if (wanted.size() == 1) {
             bits = matchRange(first, wanted.lows[0], wanted.highs[0]);
-        } else if (wanted.size() <= MOST_PASSES) {
+        } else if (wanted.size() <= MAX_PASSES) {
             for (int range = 0; range < wanted.size(); range++) {
                 bits |= matchRange(first, wanted.lows[range], wanted.highs[range]);
             }

@@ -1,7 +1,8 @@
 package io.winnow.internal.attributes;
 
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.memory.Integrity;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -47,7 +48,7 @@ public final class Dictionary {
 
     /** Returns a key as the number of a tag, which it is unless the index is damaged. */
     int require(long key) {
-        Source.require(key >= 0 && key < size(), "a tag is not in its dictionary");
+        Integrity.require(key >= 0 && key < size(), "a tag is not in its dictionary");
         return (int) key;
     }
 
@@ -125,7 +126,7 @@ public final class Dictionary {
 
     void check() {
         for (int number = 0; number < size(); number++) {
-            Source.require(numberOf(tag(number)) == number, "a dictionary holds a tag twice");
+            Integrity.require(numberOf(tag(number)) == number, "a dictionary holds a tag twice");
         }
     }
 

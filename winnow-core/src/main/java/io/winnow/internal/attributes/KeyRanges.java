@@ -1,6 +1,6 @@
 package io.winnow.internal.attributes;
 
-import io.winnow.internal.memory.LongList;
+import io.winnow.internal.collections.LongList;
 import java.util.Arrays;
 import java.util.List;
 

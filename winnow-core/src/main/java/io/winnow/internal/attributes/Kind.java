@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * What a column holds: single values of a type, or the elements of lists that have it. A name has a column for each
- * kind, in which a value is a long {@linkplain Keys key}. The order of these is part of the file format.
+ * kind, in which a value is a long {@linkplain SortKeys key}. The order of these is part of the file format.
  */
 public enum Kind {
     TAG(AttributeType.TEXT, false),

@@ -1,8 +1,8 @@
 package io.winnow.internal.attributes;
 
-import io.winnow.internal.memory.LongList;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.collections.LongList;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 
@@ -13,9 +13,9 @@ sealed interface Page permits DensePage, SparsePage {
     int BLOCKS = SLOTS / Long.SIZE;
 
     /** From this many entries on, a place for every slot is smaller than a list of entries. */
-    int LEAST_DENSE = SLOTS / 8;
+    int MIN_DENSE = SLOTS / 8;
 
-    /** Returns the empty pages for so many slots. */
+    /** Returns the empty pages for this many slots. */
     static Page[] none(int capacity) {
         var pages = new Page[Math.ceilDiv(capacity, SLOTS)];
         Arrays.fill(pages, SparsePage.EMPTY);

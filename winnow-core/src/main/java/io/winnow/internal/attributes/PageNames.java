@@ -1,6 +1,6 @@
 package io.winnow.internal.attributes;
 
-import io.winnow.internal.memory.SharedMap;
+import io.winnow.internal.collections.SharedMap;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -17,7 +17,7 @@ import java.util.function.Consumer;
  * @param rare the other names of each slot
  */
 record PageNames(Set<String> common, List<List<String>> rare) {
-    static PageNames of(SharedMap<Field> fields, int page) {
+    static PageNames of(SharedMap<AttributeColumns> fields, int page) {
         Set<String> common = new HashSet<>();
         List<List<String>> rare = new ArrayList<>(Collections.nCopies(Page.SLOTS, List.of()));
         var entries = new Entries();

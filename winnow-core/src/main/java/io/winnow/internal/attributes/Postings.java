@@ -1,8 +1,9 @@
 package io.winnow.internal.attributes;
 
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.memory.Integrity;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 
@@ -45,7 +46,7 @@ final class Postings {
         long[] keys = source.getLongs();
         int[] starts = source.getInts();
         int[] slots = source.getInts();
-        Source.require(
+        Integrity.require(
                 keys.length > 0
                         && starts.length == keys.length + 1
                         && starts[0] == 0

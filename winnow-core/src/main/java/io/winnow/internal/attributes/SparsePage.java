@@ -1,8 +1,9 @@
 package io.winnow.internal.attributes;
 
-import io.winnow.internal.memory.LongList;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.collections.LongList;
+import io.winnow.internal.memory.Integrity;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 import java.util.function.IntUnaryOperator;
@@ -58,9 +59,9 @@ final class SparsePage implements Page {
     static SparsePage readFrom(Source source) {
         int[] indexes = source.getInts();
         long[] keys = source.getLongs();
-        Source.require(indexes.length == keys.length, "a page of attributes has the wrong shape");
+        Integrity.require(indexes.length == keys.length, "a page of attributes has the wrong shape");
         for (int i = 0; i < indexes.length; i++) {
-            Source.require(
+            Integrity.require(
                     indexes[i] >= (i == 0 ? 0 : indexes[i - 1]) && indexes[i] < SLOTS,
                     "a page of attributes is out of order");
         }
@@ -93,7 +94,7 @@ final class SparsePage implements Page {
         for (; nextAdded < added.size(); nextAdded++) {
             merged.add(added.slot(nextAdded), added.key(nextAdded));
         }
-        return kind.isList() || merged.size() < LEAST_DENSE ? of(merged) : DensePage.of(merged);
+        return kind.isList() || merged.size() < MIN_DENSE ? of(merged) : DensePage.of(merged);
     }
 
     /** Returns the first entry at or after an index. */

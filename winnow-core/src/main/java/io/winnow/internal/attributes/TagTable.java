@@ -6,7 +6,7 @@ import java.util.Map;
 /** Finds a tag in an array by its hash, in six bytes a tag where a {@link HashMap} takes fifty. Immutable. */
 final class TagTable {
     /** Anyone can make strings whose hashes collide. Those that find no place this near go to a map that bears it. */
-    private static final int MOST_PROBES = 16;
+    private static final int MAX_PROBES = 16;
 
     private final String[] tags;
 
@@ -17,14 +17,14 @@ final class TagTable {
 
     TagTable(String[] tags) {
         this.tags = tags;
-        this.places = new int[tags.length + tags.length / 2 + MOST_PROBES];
+        this.places = new int[tags.length + tags.length / 2 + MAX_PROBES];
         for (int index = 0; index < tags.length; index++) {
             int home = home(tags[index]);
             int at = home;
-            while (at < home + MOST_PROBES && places[at] != 0) {
+            while (at < home + MAX_PROBES && places[at] != 0) {
                 at++;
             }
-            if (at < home + MOST_PROBES) {
+            if (at < home + MAX_PROBES) {
                 places[at] = index + 1;
             } else {
                 crowdedOut.put(tags[index], index);
@@ -34,12 +34,12 @@ final class TagTable {
 
     private int home(String tag) {
         return (int)
-                Math.unsignedMultiplyHigh(tag.hashCode() * 0x9E37_79B9_7F4A_7C15L, places.length - MOST_PROBES + 1L);
+                Math.unsignedMultiplyHigh(tag.hashCode() * 0x9E37_79B9_7F4A_7C15L, places.length - MAX_PROBES + 1L);
     }
 
     /** Returns a tag's index, or -1. */
     int indexOf(String tag) {
-        for (int at = home(tag), end = at + MOST_PROBES; at < end; at++) {
+        for (int at = home(tag), end = at + MAX_PROBES; at < end; at++) {
             int index = places[at] - 1;
             if (index < 0 || (tags[index].hashCode() == tag.hashCode() && tags[index].equals(tag))) {
                 return index;

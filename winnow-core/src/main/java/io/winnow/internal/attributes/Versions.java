@@ -1,7 +1,8 @@
 package io.winnow.internal.attributes;
 
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.memory.Integrity;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -62,7 +63,7 @@ final class Versions {
             return empty(capacity);
         }
         long ofNextPut = source.getLong();
-        Source.require(ofNextPut >= FIRST, "the next version is out of range");
+        Integrity.require(ofNextPut >= FIRST, "the next version is out of range");
         Page[] pages = Page.none(capacity);
         Arrays.setAll(pages, _ -> Page.readFrom(source));
         return new Versions(pages, ofNextPut);

@@ -2,8 +2,8 @@ package io.winnow.internal.browse;
 
 import io.winnow.internal.attributes.Column;
 import io.winnow.internal.attributes.KeyRanges;
+import io.winnow.internal.collections.LongList;
 import io.winnow.internal.filter.Selection;
-import io.winnow.internal.memory.LongList;
 
 /** How many selected documents have each key of a column: in an array where the keys lie close, else in a hash table. */
 final class KeyCounts {
@@ -14,7 +14,7 @@ final class KeyCounts {
     /** An array may have this many places for each document, as clearing and reading them costs less than hashing. */
     private static final int PLACES_PER_DOCUMENT = 16;
 
-    private static final int MOST_PLACES = 1 << 24;
+    private static final int MAX_PLACES = 1 << 24;
 
     /** The most places that a hash table starts with. */
     private static final int FIRST_TABLE = 2048;
@@ -31,7 +31,7 @@ final class KeyCounts {
     KeyCounts(Column column, Selection selection) {
         least = column.leastKey();
         long span = column.greatestKey() - least;
-        if (span >= 0 && span < Math.min(MOST_PLACES, (long) PLACES_PER_DOCUMENT * selection.size())) {
+        if (span >= 0 && span < Math.min(MAX_PLACES, (long) PLACES_PER_DOCUMENT * selection.size())) {
             counts = new int[(int) span + 1];
             if (column.knowsItsCounts() && 2L * selection.size() > column.count(KeyRanges.ALL) + 2 * span) {
                 // Most is selected, so it is less work to take the rest from the totals.

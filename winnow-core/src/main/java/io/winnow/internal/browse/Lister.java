@@ -7,10 +7,10 @@ import io.winnow.Listing;
 import io.winnow.internal.attributes.Column;
 import io.winnow.internal.attributes.KeyRanges;
 import io.winnow.internal.attributes.Values;
+import io.winnow.internal.collections.IntList;
 import io.winnow.internal.filter.Literals;
 import io.winnow.internal.filter.Selection;
 import io.winnow.internal.filter.Slots;
-import io.winnow.internal.memory.IntList;
 import io.winnow.internal.state.Snapshot;
 import java.util.Arrays;
 import java.util.Collections;
@@ -30,19 +30,19 @@ public final class Lister {
     private final Snapshot state;
     private final Listing listing;
     private final Selection matches;
-    private final Comparator<Place> order;
-    private final @Nullable Place after;
-    private final Top<Place> top;
+    private final Comparator<ListPosition> order;
+    private final @Nullable ListPosition after;
+    private final TopItems<ListPosition> top;
 
     public Lister(Snapshot state, Listing listing, Filter scope) {
         String token = listing.token();
         this.state = state;
         this.listing = listing;
-        this.after = token == null ? null : Place.ofToken(token, listing);
+        this.after = token == null ? null : ListPosition.ofToken(token, listing);
         this.matches = new Selection(state.matchers().bind(scope.and(listing.filter())), state.live());
-        this.order = Place.order(listing);
+        this.order = ListPosition.order(listing);
         // One more than the page tells whether another page follows.
-        this.top = new Top<>(listing.skipped() + listing.pageSize() + 1, order);
+        this.top = new TopItems<>(listing.skipped() + listing.pageSize() + 1, order);
     }
 
     public ListPage page() {
@@ -52,9 +52,9 @@ public final class Lister {
         } else if (!offerNextIds()) {
             matches.forEach((_, word) -> word, this::offerWithoutValue);
         }
-        List<Place> found = top.takeAfter(listing.skipped());
+        List<ListPosition> found = top.takeAfter(listing.skipped());
         int end = Math.min(found.size(), listing.pageSize());
-        List<Place> page = found.subList(0, end);
+        List<ListPosition> page = found.subList(0, end);
         return new ListPage(
                 page.stream().map(this::item).toList(),
                 matches.size(),
@@ -98,7 +98,7 @@ public final class Lister {
                             .map(Window::new)
                             .toList());
         }
-        Place last = top.last();
+        ListPosition last = top.last();
         if (last == null) {
             matches.forEach((block, word) -> word & ~held(ordered, block), this::offerWithoutValue);
         }
@@ -136,7 +136,7 @@ public final class Lister {
     private final class Window {
         private final Column column;
         private KeyRanges keys;
-        private @Nullable Place last;
+        private @Nullable ListPosition last;
 
         Window(Column column) {
             this.column = column;
@@ -162,7 +162,7 @@ public final class Lister {
         }
     }
 
-    private static @Nullable Object bound(@Nullable Place place, AttributeType type) {
+    private static @Nullable Object bound(@Nullable ListPosition place, AttributeType type) {
         Object value = place == null ? null : place.value();
         if (value == null || !AttributeType.of(value).comparesWith(type)) {
             return null;
@@ -178,20 +178,20 @@ public final class Lister {
     /** Such documents come after all others, by id, so most are turned away before a place is made for them. */
     private void offerWithoutValue(int slot) {
         long id = state.idOf(slot);
-        Place last = top.last();
+        ListPosition last = top.last();
         if ((last == null || id < last.id()) && (after == null || after.value() != null || id > after.id())) {
-            top.offer(new Place(null, id, slot));
+            top.offer(new ListPosition(null, id, slot));
         }
     }
 
     private void offer(Object value, int slot) {
-        var place = new Place(value, state.idOf(slot), slot);
+        var place = new ListPosition(value, state.idOf(slot), slot);
         if (after == null || order.compare(place, after) > 0) {
             top.offer(place);
         }
     }
 
-    private ListPage.Item item(Place place) {
+    private ListPage.Item item(ListPosition place) {
         int slot = place.slot();
         return new ListPage.Item(
                 place.id(),

@@ -4,12 +4,12 @@ import io.winnow.AttributeType;
 import io.winnow.Filter;
 import io.winnow.internal.attributes.Column;
 import io.winnow.internal.attributes.KeyRanges;
+import io.winnow.internal.collections.LongList;
 import io.winnow.internal.filter.Expression;
 import io.winnow.internal.filter.Literals;
 import io.winnow.internal.filter.Selection;
 import io.winnow.internal.filter.Slots;
 import io.winnow.internal.filter.Timestamps;
-import io.winnow.internal.memory.LongList;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,7 +20,7 @@ import java.util.function.LongToIntFunction;
 
 /** Counts the selected documents in the ranges between some edges. */
 final class RangeCounts {
-    private static final int MOST_EDGES = 10_000;
+    private static final int MAX_EDGES = 10_000;
 
     private final String name;
     private final Selection selection;
@@ -28,8 +28,8 @@ final class RangeCounts {
     private final int[] counts;
 
     RangeCounts(String name, Object[] given, Selection selection) {
-        if (given.length < 1 || given.length > MOST_EDGES) {
-            throw new IllegalArgumentException("ranges take from 1 to " + MOST_EDGES + " edges, not " + given.length);
+        if (given.length < 1 || given.length > MAX_EDGES) {
+            throw new IllegalArgumentException("ranges take from 1 to " + MAX_EDGES + " edges, not " + given.length);
         }
         this.name = name;
         this.selection = selection;
@@ -66,7 +66,7 @@ final class RangeCounts {
             } else if (column.kind().isText()) {
                 new KeyCounts(column, selection).forEach((key, count) -> counts[rangeOfTag(column, key)] += count);
             } else {
-                LongToIntFunction rangeOf = finder(column);
+                LongToIntFunction rangeOf = executor(column);
                 selection.forEachKey(column, keys -> count(keys, rangeOf));
             }
         }
@@ -87,7 +87,7 @@ final class RangeCounts {
     private void countLists(List<Column> columns) {
         List<LongToIntFunction> finders = columns.stream()
                 .<LongToIntFunction>map(
-                        column -> column.kind().isText() ? key -> rangeOfTag(column, key) : finder(column))
+                        column -> column.kind().isText() ? key -> rangeOfTag(column, key) : executor(column))
                 .toList();
         int[] lastCounted = new int[counts.length];
         Arrays.fill(lastCounted, Slots.NONE);
@@ -108,7 +108,7 @@ final class RangeCounts {
     }
 
     /** Returns what finds a key's range, by a search that takes no branch on the data. */
-    private LongToIntFunction finder(Column column) {
+    private LongToIntFunction executor(Column column) {
         // An edge above every key of the type has no first key, and nor has any after it.
         long[] firstKeys = edges.stream()
                 .map(edge -> Literals.between(edge, null, column.kind().type()))

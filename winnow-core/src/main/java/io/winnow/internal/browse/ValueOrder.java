@@ -2,7 +2,7 @@ package io.winnow.internal.browse;
 
 import io.winnow.AttributeType;
 import io.winnow.internal.attributes.Dictionary;
-import io.winnow.internal.attributes.Keys;
+import io.winnow.internal.attributes.SortKeys;
 import io.winnow.internal.attributes.Values;
 
 /** Orders single values as filters compare them, and values that filters cannot compare by their types. */
@@ -20,7 +20,7 @@ final class ValueOrder {
         return switch (a) {
             case Double real when b instanceof Long whole -> Values.compare(real, whole);
             case Long whole when b instanceof Double real -> -Values.compare(real, whole);
-            default -> Long.compare(Keys.of(a), Keys.of(b));
+            default -> Long.compare(SortKeys.of(a), SortKeys.of(b));
         };
     }
 

@@ -2,8 +2,8 @@ package io.winnow.internal.cells;
 
 import io.winnow.Metric;
 import io.winnow.Workers;
-import io.winnow.internal.memory.Packed;
-import io.winnow.internal.memory.Parallel;
+import io.winnow.internal.collections.Packed;
+import io.winnow.internal.threads.Parallel;
 import java.util.Arrays;
 
 /** The cell of each point, and its squared distance from that cell's centre. */

@@ -2,13 +2,14 @@ package io.winnow.internal.cells;
 
 import io.winnow.Metric;
 import io.winnow.Workers;
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.Packed;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.collections.Packed;
+import io.winnow.internal.memory.Integrity;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
 import io.winnow.internal.storage.CodeScorer;
 import io.winnow.internal.storage.Codes;
-import io.winnow.internal.storage.SearchCodes;
+import io.winnow.internal.storage.ScalarCodes;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,14 +26,14 @@ public final class Centroids {
     /** Up to this many centres form one group. */
     private static final int FEW = 64;
 
-    private final SearchCodes codes;
+    private final ScalarCodes codes;
 
     /** Where each group's cells start, and then where the last one's end. */
     private final int[] groupStarts;
 
     private @Nullable Codes likeSearchCodes;
 
-    private Centroids(SearchCodes codes, int[] groupStarts) {
+    private Centroids(ScalarCodes codes, int[] groupStarts) {
         this.codes = codes;
         this.groupStarts = groupStarts;
     }
@@ -67,9 +68,9 @@ public final class Centroids {
         return new Centroids(encode(centres, dimension, Arena.ofAuto()), new int[] {0, centres.size()});
     }
 
-    private static SearchCodes encode(List<float[]> rows, int dimension, Arena arena) {
-        SearchCodes codes =
-                SearchCodes.fit(Points.of(rows, dimension).sample(FEW).toList(), dimension, rows.size(), arena);
+    private static ScalarCodes encode(List<float[]> rows, int dimension, Arena arena) {
+        ScalarCodes codes =
+                ScalarCodes.fit(Points.of(rows, dimension).sample(FEW).toList(), dimension, rows.size(), arena);
         for (int i = 0; i < rows.size(); i++) {
             codes.write(i, rows.get(i));
         }
@@ -78,14 +79,14 @@ public final class Centroids {
 
     static Centroids readFrom(Source source, int dimension, int capacity) {
         int[] starts = source.getInts();
-        Source.require(
+        Integrity.require(
                 starts.length >= 2
                         && starts[0] == 0
                         && starts[starts.length - 1] <= capacity
                         && IntStream.range(1, starts.length).allMatch(i -> starts[i - 1] <= starts[i]),
                 "the groups of cells are out of order");
         int rows = starts[starts.length - 1] + (starts.length > 2 ? starts.length - 1 : 0);
-        return new Centroids(SearchCodes.readFrom(source, dimension, rows), starts);
+        return new Centroids(ScalarCodes.readFrom(source, dimension, rows), starts);
     }
 
     void writeTo(Sink sink) {
@@ -116,8 +117,8 @@ public final class Centroids {
     }
 
     /**
-     * Returns a ranker that follows the query of a scorer of search codes, and ignores the points that it is given; or
-     * null if those codes are no faster than the centres' own.
+     * Returns a ranker that scores the centres with the query that a scorer of search codes already has, and so ignores
+     * the points that it is given. Returns null if those codes are no faster than the centres' own.
      */
     public @Nullable Ranker rankerBeside(Codes searched, CodeScorer scorer) {
         Codes alike = likeSearchCodes(searched);
@@ -177,7 +178,7 @@ public final class Centroids {
             return cellDistances;
         }
 
-        /** Returns the nearest cell of so many nearest groups, {@link Packed} with its distance. There must be one. */
+        /** Returns the nearest cell of this many nearest groups, {@link Packed} with its distance. There must be one. */
         public long nearest(float[] point, int groupsToTry) {
             queries.accept(point);
             boolean triesAll = groupsToTry >= groups();

@@ -1,9 +1,10 @@
 package io.winnow.internal.cells;
 
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.SlotSet;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.memory.Integrity;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
+import io.winnow.internal.slots.SlotSet;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -50,15 +51,15 @@ public final class Extents {
         unreserved = capacity;
     }
 
-    /** Gives each cell a full run of its size, in order from slot 0, and adds an empty stray cell. */
+    /** Gives each cell a full run of its size, in order from slot 0, and adds an empty outlier cell. */
     public static Extents of(int[] sizes, int capacity) {
         return of(sizes, 0, 0, capacity);
     }
 
-    /** Likewise, with so many strays, and after them the slots of so many documents that have no vector. */
-    public static Extents of(int[] sizes, int strays, int withoutVector, int capacity) {
+    /** Likewise, with this many outliers, and after them the slots of this many documents that have no vector. */
+    public static Extents of(int[] sizes, int outliers, int withoutVector, int capacity) {
         int[] all = Arrays.copyOf(sizes, sizes.length + 2);
-        all[sizes.length] = strays;
+        all[sizes.length] = outliers;
         all[sizes.length + 1] = withoutVector;
         int spare = capacity - Arrays.stream(all).sum();
         // Half-empty runs may waste at most a quarter of the spare slots.
@@ -71,7 +72,7 @@ public final class Extents {
         return extents;
     }
 
-    /** Returns the cell of the documents that have no vector. It follows the stray cell, and no search probes it. */
+    /** Returns the cell of the documents that have no vector. It follows the outlier cell, and no search probes it. */
     public int withoutVector() {
         return room.length - 1;
     }
@@ -80,7 +81,7 @@ public final class Extents {
     public void requireInCells(SlotSet vectors) {
         int[] bounds = runsOf(withoutVector());
         for (int i = 0; i < bounds.length; i += 2) {
-            Source.require(
+            Integrity.require(
                     IntStream.range(bounds[i], bounds[i + 1]).noneMatch(vectors::contains), "a vector is in no cell");
         }
     }
@@ -211,7 +212,7 @@ public final class Extents {
     private static Extents restore(int capacity, int extent, int[] starts, int[] owners, int[] room) {
         var extents = new Extents(room.length, capacity, extent);
         for (int run = 0; run < owners.length; run++) {
-            Source.require(
+            Integrity.require(
                     owners[run] >= 0
                             && owners[run] < room.length
                             && starts[run] < starts[run + 1]
@@ -220,7 +221,7 @@ public final class Extents {
             extents.addRun(owners[run], starts[run + 1] - starts[run]);
         }
         for (int cell = 0; cell < room.length; cell++) {
-            Source.require(room[cell] >= 0 && room[cell] <= extents.size(cell), "a cell has more room than slots");
+            Integrity.require(room[cell] >= 0 && room[cell] <= extents.size(cell), "a cell has more room than slots");
             extents.room[cell] = room[cell];
             extents.used += extents.size(cell) - room[cell];
         }
@@ -233,11 +234,11 @@ public final class Extents {
         int[] owners = source.getInts();
         int[] saved = source.getInts();
         int[] room = source.version() < 2 ? Arrays.copyOf(saved, saved.length + 1) : saved;
-        Source.require(
+        Integrity.require(
                 starts.length == owners.length + 1
                         && starts[0] == 0
                         && room.length <= Character.MAX_VALUE
-                        && room.length == partition.stray() + 2,
+                        && room.length == partition.outlierCell() + 2,
                 "the runs of cells have the wrong shape");
         return restore(capacity, extent, starts, owners, room);
     }

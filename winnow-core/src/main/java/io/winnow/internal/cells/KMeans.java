@@ -1,9 +1,9 @@
 package io.winnow.internal.cells;
 
 import io.winnow.Workers;
-import io.winnow.internal.memory.Packed;
-import io.winnow.internal.memory.Parallel;
+import io.winnow.internal.collections.Packed;
 import io.winnow.internal.storage.Vectors;
+import io.winnow.internal.threads.Parallel;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.stream.IntStream;
 
-/** Lloyd's algorithm on a sample, with clusters kept near one size. */
+/**
+ * K-means by Lloyd's algorithm (1982), on a sample. Unlike there, each early round drops the smallest clusters and
+ * splits the largest, which keeps them near one size.
+ */
 final class KMeans {
     private static final int SAMPLE_PER_CLUSTER = 64;
     private static final int ITERATIONS = 7;

@@ -2,24 +2,25 @@ package io.winnow.internal.cells;
 
 import io.winnow.Metric;
 import io.winnow.Workers;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.Source;
-import io.winnow.internal.storage.SearchCodes;
+import io.winnow.internal.memory.Integrity;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
+import io.winnow.internal.storage.ScalarCodes;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 
 /**
- * The k-means cells of one generation. After them comes one more, the <em>stray</em> cell. It has no centre, holds
- * later points that no cell describes, and is probed by every search.
+ * The k-means cells of one generation. After them comes the <em>outlier</em> cell, which has no centre. It holds the
+ * later points that are far from every centre, and the cells plan always probes it.
  *
  * @param radii the root mean square distance of each cell's points from its centre
- * @param limits the squared distance from each centre past which a new point is a stray
+ * @param limits the squared distance from each centre past which a new point is an outlier
  */
 public record Partition(Centroids centroids, float[] radii, float[] limits) {
 
-    private static final float STRAY_FACTOR = 1.5f;
+    private static final float OUTLIER_FACTOR = 1.5f;
 
     /** A partition, and the points of each of its cells with the nearest to the centre first. */
     public record Clustered(Partition partition, int[][] members) {}
@@ -41,30 +42,30 @@ public record Partition(Centroids centroids, float[] radii, float[] limits) {
                     .mapToDouble(i -> assignment.distances()[i])
                     .summaryStatistics();
             radii[cell] = (float) Math.sqrt(spread.getAverage());
-            limits[cell] = (float) Math.max(0, STRAY_FACTOR * spread.getMax());
+            limits[cell] = (float) Math.max(0, OUTLIER_FACTOR * spread.getMax());
         }
 
         return new Clustered(new Partition(centroids, radii, limits), members);
     }
 
-    /** Returns the number of the stray cell, which is also the count of the others. */
-    public int stray() {
+    /** Returns the number of the outlier cell, which is also the count of the others. */
+    public int outlierCell() {
         return radii.length;
     }
 
     /** Returns the cell for each new point. */
     public int[] assign(Points points, Workers workers) {
-        if (stray() == 0) {
+        if (outlierCell() == 0) {
             return new int[points.count()];
         }
         Assignment nearest = Assignment.of(points, centroids, workers);
         int[] cells = nearest.cells();
-        Arrays.setAll(cells, i -> nearest.distances()[i] > limits[cells[i]] ? stray() : cells[i]);
+        Arrays.setAll(cells, i -> nearest.distances()[i] > limits[cells[i]] ? outlierCell() : cells[i]);
         return cells;
     }
 
     public static long estimateBytes(int dimension, int points) {
-        return (long) cellsFor(points) * (SearchCodes.stride(dimension) + 48) + 4L * dimension + 1024;
+        return (long) cellsFor(points) * (ScalarCodes.stride(dimension) + 48) + 4L * dimension + 1024;
     }
 
     public long bytes() {
@@ -75,7 +76,7 @@ public record Partition(Centroids centroids, float[] radii, float[] limits) {
     public void check(float[] point) {
         float[] distances = centroids.ranker(Metric.EUCLIDEAN).all(point);
         for (int cell = 0; cell < radii.length; cell++) {
-            Source.require(
+            Integrity.require(
                     Float.isFinite(distances[cell] + radii[cell] * radii[cell]),
                     "a cell's centre or radius is not finite");
         }

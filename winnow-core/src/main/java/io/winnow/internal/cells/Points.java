@@ -27,7 +27,10 @@ public record Points(int count, int dimension, Reader reader) {
         return point;
     }
 
-    /** Returns at most so many points: one at random from each of equal stretches, so that no period misleads. */
+    /**
+     * Returns at most this many points: one at random from each of equal stretches, so that a period in the data cannot
+     * bias them.
+     */
     public Points sample(int most) {
         if (most >= count) {
             return this;

@@ -2,7 +2,7 @@ package io.winnow.internal.engine;
 
 /** Spaces out the tries of a step that keeps failing. It counts writes, so it needs no clock and no timer. */
 final class Backoff {
-    private static final int MOST_DOUBLINGS = 10;
+    private static final int MAX_DOUBLINGS = 10;
 
     private int failures;
     private volatile long nextTry;
@@ -12,7 +12,7 @@ final class Backoff {
     }
 
     void failed(long writes) {
-        nextTry = writes + (1L << Math.min(failures++, MOST_DOUBLINGS));
+        nextTry = writes + (1L << Math.min(failures++, MAX_DOUBLINGS));
     }
 
     void succeeded() {

@@ -46,7 +46,7 @@ final class Committer {
         }
     }
 
-    private final States states;
+    private final SnapshotManager snapshots;
     private final Journal journal;
     private final MemoryBudget budget;
     private final Queue<Write> waiting = new ConcurrentLinkedQueue<>();
@@ -56,8 +56,8 @@ final class Committer {
 
     private boolean isClosed;
 
-    Committer(States states, Journal journal, MemoryBudget budget) {
-        this.states = states;
+    Committer(SnapshotManager snapshots, Journal journal, MemoryBudget budget) {
+        this.snapshots = snapshots;
         this.journal = journal;
         this.budget = budget;
     }
@@ -68,7 +68,7 @@ final class Committer {
      * @throws NoRoom if it needs a relayout that its staging does not allow
      */
     int commit(Changes changes, Filter scope, Staging staging) {
-        states.refuseReentry();
+        snapshots.refuseReentry();
         var write = new Write(changes, scope, staging);
         // A caller's predicate may read thread-local state, and the right to move the index is its thread's alone.
         boolean isAlone = staging.mayMove() || changes.needsCallersThread(scope);
@@ -76,7 +76,7 @@ final class Committer {
             waiting.add(write);
         }
         try {
-            states.exclusively(_ -> {
+            snapshots.exclusively(_ -> {
                 if (!write.isDone) {
                     commit(isAlone ? List.of(write) : takeWaiting());
                 }
@@ -101,10 +101,10 @@ final class Committer {
     }
 
     private void commit(List<Write> group) {
-        Snapshot draft = states.acquire();
+        Snapshot draft = snapshots.acquire();
         try {
             if (isClosed) {
-                throw States.closed();
+                throw SnapshotManager.closed();
             }
             boolean isLogged = false;
             for (Write write : group) {
@@ -127,7 +127,7 @@ final class Committer {
         } finally {
             group.forEach(write -> write.isDone = true);
         }
-        states.publish(draft);
+        snapshots.publish(draft);
         for (Write write : group) {
             if (write.applied > 0) {
                 journal.committed(write.changes, write.staging, draft);
@@ -162,6 +162,6 @@ final class Committer {
 
     /** Refuses all later batches. */
     void close() {
-        states.exclusively(_ -> isClosed = true);
+        snapshots.exclusively(_ -> isClosed = true);
     }
 }

@@ -3,11 +3,11 @@ package io.winnow.internal.engine;
 import io.winnow.internal.state.Snapshot;
 
 /**
- * A cursor that is dropped unclosed lets go of its generation when the garbage collector finds it. But memory off the
- * heap gives the collector no reason to run, so this does, as the JDK does for direct buffers.
+ * Frees the memory of cursors that were never closed. They release it only when the garbage collector finds them, and
+ * off-heap memory gives that no reason to run. So this asks for a collection, as the JDK does for direct buffers.
  */
 final class DroppedCursors {
-    private static final long LEAST_BYTES = 64 << 20;
+    private static final long MIN_BYTES = 64 << 20;
 
     /** What was pinned at the last collection. Cursors that are really open cause one only for each doubling. */
     private long lastPinned;
@@ -17,7 +17,7 @@ final class DroppedCursors {
         lastPinned = Math.min(lastPinned, pinned);
         if (pinned
                 > Math.max(
-                        LEAST_BYTES,
+                        MIN_BYTES,
                         2 * Math.max(lastPinned, state.generation().region.bytes()))) {
             lastPinned = pinned;
             System.gc();

@@ -25,43 +25,43 @@ import java.util.function.Function;
 
 /**
  * An open index. Readers hold the current {@link Snapshot} for as long as they need it, writers go through the {@link
- * Committer}, and the {@link Maintainer} keeps the index fast beside them.
+ * Committer}, and the {@link UpkeepScheduler} keeps the index fast beside them.
  */
 public final class Engine {
     public final IndexSettings settings;
-    private final States states;
+    private final SnapshotManager snapshots;
     private final Journal journal;
     private final Options options;
     private final MemoryBudget budget;
     private final Threads threads = new Threads();
     private final Committer committer;
-    private final Maintainer maintainer;
+    private final UpkeepScheduler scheduler;
     private final AtomicBoolean isClosed = new AtomicBoolean();
 
     /** Takes over the hold on a state, and the journal. */
     public Engine(Snapshot initial, Journal journal, Options options) {
         this.settings = initial.settings();
-        this.states = new States(initial);
+        this.snapshots = new SnapshotManager(initial);
         this.journal = journal;
         this.options = options;
         this.budget = new MemoryBudget(options.memoryBudget(), initial.allocator());
-        this.committer = new Committer(states, journal, budget);
-        this.maintainer = new Maintainer(states, committer, journal, options, threads);
+        this.committer = new Committer(snapshots, journal, budget);
+        this.scheduler = new UpkeepScheduler(snapshots, committer, journal, options, threads);
     }
 
     /** Starts the upkeep that a replay has left. */
     public void start() {
-        maintainer.afterWrite(0);
+        scheduler.afterWrite(0);
     }
 
     /** Returns the current state, which the caller must close. It should be read through {@link #guarded}. */
     public Snapshot acquire() {
-        return states.acquire();
+        return snapshots.acquire();
     }
 
     /** Reads one state of the index. */
     public <T> T read(Function<Snapshot, T> reader) {
-        try (Snapshot state = states.acquire()) {
+        try (Snapshot state = snapshots.acquire()) {
             return guarded(state, reader);
         }
     }
@@ -83,7 +83,7 @@ public final class Engine {
     }
 
     public void requireWritable() {
-        states.peek();
+        snapshots.peek();
         if (journal.isReadOnly()) {
             throw new IllegalStateException("the index is open only to read");
         }
@@ -92,7 +92,7 @@ public final class Engine {
     /** Refuses a vector that does not suit a named field as it is now. */
     public void requireValid(String field, float[] vector) {
         Vectors.requireValid(
-                vector, states.peek().extras().vectors().require(field).settings(), field);
+                vector, snapshots.peek().namedVectors().require(field).settings(), field);
     }
 
     /** Returns an empty batch. */
@@ -103,115 +103,116 @@ public final class Engine {
     /** Commits a batch, empties it, and returns how many of its writes took effect. */
     public int write(Changes changes, Filter scope) {
         requireWritable();
-        states.refuseReentry();
-        maintainer.beforeWrite(changes);
+        snapshots.refuseReentry();
+        scheduler.beforeWrite(changes);
         int applied = MappedFaults.translate(() -> {
             try {
                 return committer.commit(changes, scope, Staging.inPlace(workers()));
             } catch (NoRoom _) {
-                return maintainer.alone(chores -> makeRoomAndCommit(chores, changes, scope));
+                return scheduler.withUpkeepLock(steps -> makeRoomAndCommit(steps, changes, scope));
             }
         });
         // The upkeep after a bulk load is long, and needs the room that the batch takes.
         changes.close();
-        maintainer.afterWrite(applied);
+        scheduler.afterWrite(applied);
         return applied;
     }
 
     /**
-     * A batch that is much of the index is clustered along with it, and other writers wait for that as they do for the
-     * batch. For a smaller one the index is moved beside them.
+     * A batch that is a large share of the index is clustered together with it, while other writers wait. For a smaller
+     * batch, the relayout runs beside them.
      */
-    private int makeRoomAndCommit(Chores chores, Changes changes, Filter scope) {
-        if (!Upkeep.isMuchOf(states.peek(), Math.max(changes.puts(), changes.allVectors()))) {
+    private int makeRoomAndCommit(UpkeepSteps steps, Changes changes, Filter scope) {
+        if (!Upkeep.isLargeShareOf(snapshots.peek(), Math.max(changes.puts(), changes.allVectors()))) {
             try {
                 // The upkeep that this waited for may have made room.
                 return committer.commit(changes, scope, Staging.inPlace(workers()));
             } catch (NoRoom _) {
-                chores.relayout(
-                        state -> RelayoutPlan.routine(state, 0).withMoreSpare(2 * changes.puts()),
-                        maintainer.workers());
+                steps.relayout(
+                        state -> RelayoutPlan.routine(state, 0).withMoreSpare(2 * changes.puts()), scheduler.workers());
             }
         }
         return committer.commit(changes, scope, Staging.moving(workers()));
     }
 
     /** Does upkeep that the user has asked for. */
-    private <T> T tend(Function<Chores, T> action) {
+    private <T> T runUpkeep(Function<UpkeepSteps, T> action) {
         requireWritable();
-        T outcome = MappedFaults.translate(() -> maintainer.alone(action));
-        maintainer.afterWrite(0);
+        T outcome = MappedFaults.translate(() -> scheduler.withUpkeepLock(action));
+        scheduler.afterWrite(0);
         return outcome;
     }
 
     public boolean linkSome() {
-        return tend(chores -> {
-            link(chores, Upkeep.SOME);
-            return states.peek().unlinked() > 0;
+        return runUpkeep(steps -> {
+            link(steps, Upkeep.LINK_SOME_VECTORS);
+            return snapshots.peek().unlinked() > 0;
         });
     }
 
     public boolean linkAll() {
-        return tend(chores -> {
+        return runUpkeep(steps -> {
             try {
                 journal.noteUnloggedWork();
-                chores.link(Integer.MAX_VALUE, maintainer.yieldingWorkers());
-                calibrateIfDue(chores);
+                steps.link(Integer.MAX_VALUE, scheduler.yieldingWorkers());
+                calibrateIfDue(steps);
             } catch (CancellationException _) {
                 // Another thread waits for the upkeep's lock.
             }
-            return states.peek().unlinked() > 0;
+            return snapshots.peek().unlinked() > 0;
         });
     }
 
-    private void link(Chores chores, int most) {
-        if (states.peek().unlinked() > 0) {
+    private void link(UpkeepSteps steps, int most) {
+        if (snapshots.peek().unlinked() > 0) {
             journal.noteUnloggedWork();
-            chores.link(most, maintainer.workers());
+            steps.link(most, scheduler.workers());
         }
-        calibrateIfDue(chores);
+        calibrateIfDue(steps);
     }
 
-    private void calibrateIfDue(Chores chores) {
-        if (Upkeep.needsCalibration(states.peek())) {
-            chores.calibrate(states.peek().samples(), maintainer.workers());
+    private void calibrateIfDue(UpkeepSteps steps) {
+        if (Upkeep.needsCalibration(snapshots.peek())) {
+            steps.calibrate(snapshots.peek().samples(), scheduler.workers());
         }
-        chores.calibrateFields(Upkeep::needsCalibration, maintainer.workers());
+        steps.calibrateFields(Upkeep::needsCalibration, scheduler.workers());
     }
 
     public void consolidate() {
-        tend(chores -> {
-            if (states.peek().anyField(field -> field.occupied() > field.live().size())) {
+        runUpkeep(steps -> {
+            if (snapshots
+                    .peek()
+                    .anyField(field -> field.occupied() > field.live().size())) {
                 journal.noteUnloggedWork();
-                chores.relayout(state -> RelayoutPlan.routine(state, 0), maintainer.workers());
+                steps.relayout(state -> RelayoutPlan.routine(state, 0), scheduler.workers());
             }
-            link(chores, Integer.MAX_VALUE);
+            link(steps, Integer.MAX_VALUE);
             return true;
         });
     }
 
     public void compact() {
-        tend(chores -> {
+        runUpkeep(steps -> {
             journal.noteUnloggedWork();
-            chores.relayout(RelayoutPlan::compacting, maintainer.workers());
-            chores.compactText();
-            chores.link(Integer.MAX_VALUE, maintainer.workers());
-            chores.calibrate(states.peek().samples(), maintainer.workers());
-            chores.calibrateFields(_ -> true, maintainer.workers());
-            chores.checkpoint(false);
+            steps.relayout(RelayoutPlan::compacting, scheduler.workers());
+            steps.compactText();
+            steps.link(Integer.MAX_VALUE, scheduler.workers());
+            steps.calibrate(snapshots.peek().samples(), scheduler.workers());
+            steps.calibrateFields(_ -> true, scheduler.workers());
+            steps.checkpoint(false);
             return true;
         });
     }
 
     /** The samples are in no log, so they count only once a checkpoint has them. */
     public void calibrate(List<float[]> samples) {
-        tend(chores -> {
-            Snapshot before = states.peek();
-            chores.calibrate(samples, maintainer.workers());
+        runUpkeep(steps -> {
+            Snapshot before = snapshots.peek();
+            steps.calibrate(samples, scheduler.workers());
             try {
-                chores.checkpoint(false);
+                steps.checkpoint(false);
             } catch (RuntimeException | Error failure) {
-                states.update(current -> Upkeep.withCalibrationOf(before, current));
+                snapshots.update(current -> Upkeep.withCalibrationOf(before, current));
                 throw failure;
             }
             return true;
@@ -221,8 +222,8 @@ public final class Engine {
     /** Writes a checkpoint and returns true, if this is the index's own directory. */
     public boolean checkpointIfIn(Path directory) {
         return journal.isIn(directory)
-                && tend(chores -> {
-                    chores.checkpoint(false);
+                && runUpkeep(steps -> {
+                    steps.checkpoint(false);
                     return true;
                 });
     }
@@ -230,7 +231,7 @@ public final class Engine {
     /** Gives an action the current state with only what is live, in a form that can be written beside writers. */
     public void copy(Consumer<SnapshotFormat.Frozen> action) {
         MappedFaults.translate(() -> {
-            try (SnapshotFormat.Frozen frozen = maintainer.alone(_ -> freezeWhatIsLive())) {
+            try (SnapshotFormat.Frozen frozen = scheduler.withUpkeepLock(_ -> freezeWhatIsLive())) {
                 action.accept(frozen);
                 return true;
             }
@@ -238,13 +239,13 @@ public final class Engine {
     }
 
     private SnapshotFormat.Frozen freezeWhatIsLive() {
-        try (SnapshotFormat.Frozen frozen = states.exclusively(SnapshotFormat.Frozen::of)) {
+        try (SnapshotFormat.Frozen frozen = snapshots.exclusively(SnapshotFormat.Frozen::of)) {
             Snapshot state = frozen.snapshot();
             state.generation().region.requireFileIntact();
-            if (!Upkeep.holdsRemains(state)) {
+            if (!Upkeep.holdsDeadData(state)) {
                 return frozen.detached(Upkeep.withText(state, TextIndex::compacted));
             }
-            try (Snapshot purged = Upkeep.purge(state, !options.defersLinking(), maintainer.workers())) {
+            try (Snapshot purged = Upkeep.purge(state, !options.defersLinking(), scheduler.workers())) {
                 return SnapshotFormat.Frozen.of(purged);
             }
         }
@@ -253,28 +254,29 @@ public final class Engine {
     /** Brings a follower up to date, and returns whether it was behind. */
     public boolean refresh() {
         if (!journal.isReadOnly()) {
-            states.peek();
+            snapshots.peek();
             return false;
         }
         // A delta changes the graph, which only the holder of the upkeep's lock may.
-        boolean wasBehind = MappedFaults.translate(() -> maintainer.alone(_ -> states.exclusively(this::follow)));
-        maintainer.schedule();
+        boolean wasBehind =
+                MappedFaults.translate(() -> scheduler.withUpkeepLock(_ -> snapshots.exclusively(this::follow)));
+        scheduler.schedule();
         return wasBehind;
     }
 
     private boolean follow(Snapshot state) {
         Snapshot next = journal.follow(state, workers());
         if (next != null) {
-            states.publish(next);
+            snapshots.publish(next);
         }
         return next != null;
     }
 
     /** The graph must stand still for this, but writers go on. */
     public void check() {
-        MappedFaults.translate(() -> maintainer.alone(_ -> {
+        MappedFaults.translate(() -> scheduler.withUpkeepLock(_ -> {
             journal.verify();
-            try (Snapshot state = states.exclusively(current -> {
+            try (Snapshot state = snapshots.exclusively(current -> {
                 Checker.checkCells(current);
                 return current.retain();
             })) {
@@ -285,15 +287,15 @@ public final class Engine {
     }
 
     public void close() {
-        states.refuseReentry();
+        snapshots.refuseReentry();
         if (isClosed.getAndSet(true)) {
             return;
         }
         try {
             committer.close();
-            maintainer.close(() -> {
-                states.exclusively(_ -> {
-                    states.publish(null);
+            scheduler.close(() -> {
+                snapshots.exclusively(_ -> {
+                    snapshots.publish(null);
                     return true;
                 });
                 journal.close();

@@ -19,7 +19,7 @@ import java.util.Map;
 /** Refuses the writes that could take an index past the memory that it is allowed, and gives batches theirs. */
 public record MemoryBudget(long bytes, Allocator allocator) implements Changes.Space {
     /** In a directory, a batch keeps so much in memory and the rest in files. */
-    private static final long MOST_BATCH_MEMORY = 32 << 20;
+    private static final long MAX_BATCH_MEMORY = 32 << 20;
 
     /** A value on the heap takes about this many times its bytes in the log, with its index. */
     private static final int HEAP_PER_LOGGED_BYTE = 4;
@@ -40,9 +40,8 @@ public record MemoryBudget(long bytes, Allocator allocator) implements Changes.S
                 + now.documents()
                 + HEAP_PER_LOGGED_BYTE * changes.attributeBytes()
                 + (allocator.writesFiles() ? 0 : changes.documentBytes());
-        long batch = allocator.writesFiles()
-                ? Math.min(changes.reservedBytes(), MOST_BATCH_MEMORY)
-                : changes.reservedBytes();
+        long batch =
+                allocator.writesFiles() ? Math.min(changes.reservedBytes(), MAX_BATCH_MEMORY) : changes.reservedBytes();
         require(Math.max(now.total() + stats.pinnedBytes(), Math.max(now.total(), next) + next) + batch);
     }
 
@@ -50,7 +49,7 @@ public record MemoryBudget(long bytes, Allocator allocator) implements Changes.S
     private long nextGeneration(Snapshot field, int size, long slots) {
         Stats.Memory expected = Estimates.memory(field.settings(), size, slots, allocator.writesFiles());
         long codes = slots * field.layout().store().codes().rowBytes();
-        boolean hasChosenCodes = field.occupied() >= Upkeep.LEAST_BULK;
+        boolean hasChosenCodes = field.occupied() >= Upkeep.MIN_BULK;
         return expected.total() + (hasChosenCodes ? Math.max(0, codes - expected.vectors()) : 0);
     }
 
@@ -67,7 +66,7 @@ public record MemoryBudget(long bytes, Allocator allocator) implements Changes.S
                             .total();
         }
         for (Map.Entry<String, VectorField> field :
-                state.extras().vectors().fields().entrySet()) {
+                state.namedVectors().fields().entrySet()) {
             Snapshot vectors = field.getValue().state();
             int incoming = changes.writesOf(field.getKey()).length;
             int size = vectors.live().size() + incoming;
@@ -89,7 +88,7 @@ public record MemoryBudget(long bytes, Allocator allocator) implements Changes.S
 
     @Override
     public MemorySegment allocate(int size, long reserved, Arena arena) {
-        if (allocator.writesFiles() && reserved > MOST_BATCH_MEMORY) {
+        if (allocator.writesFiles() && reserved > MAX_BATCH_MEMORY) {
             return allocator.mapScratch(size, arena);
         }
         if (!allocator.writesFiles()) {

@@ -1,7 +1,7 @@
 package io.winnow.internal.engine;
 
 import io.winnow.Workers;
-import io.winnow.internal.memory.SharedThreads;
+import io.winnow.internal.threads.SharedThreads;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;

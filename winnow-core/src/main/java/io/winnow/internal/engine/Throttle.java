@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Throttle {
     /** The longest wait for one write of a batch. */
-    private static final long MOST_NANOS_PER_WRITE = 5_000_000;
+    private static final long MAX_NANOS_PER_WRITE = 5_000_000;
 
     /** How much longer than expected a relayout may take before the spare slots run out. */
     private static final double MARGIN = 1.5;
@@ -22,7 +22,10 @@ final class Throttle {
     /** A relayout under way, and how many more puts its generation has room for. */
     private record Running(long start, LongSupplier room) {}
 
-    /** When the writes that have been let through so far are paid for. It is shared, so more writers wait longer. */
+    /**
+     * The time until which the writes admitted so far must wait. All writers share it, so more writers each wait
+     * longer.
+     */
     private final AtomicLong paidAt = new AtomicLong(System.nanoTime());
 
     // First guesses, on the slow side, until each has been measured.
@@ -65,10 +68,10 @@ final class Throttle {
     /** Waits as long as a batch should while the upkeep is at work. */
     void pace(Snapshot state, Changes changes, boolean awaitsLinks) {
         double perPut = Math.max(awaitsLinks ? linkNanos(state) : 0, roomNanos(state));
-        // At half the speed of the catch-up, writers are sure to be caught.
+        // Writers are held to half the speed of the replay, so that it is sure to catch up.
         double nanos = Math.max(
-                Math.max(changes.puts(), changes.allVectors()) * Math.min(perPut, MOST_NANOS_PER_WRITE),
-                changes.size() * Math.min(2 * catchUpNanosPerWrite, MOST_NANOS_PER_WRITE));
+                Math.max(changes.puts(), changes.allVectors()) * Math.min(perPut, MAX_NANOS_PER_WRITE),
+                changes.size() * Math.min(2 * catchUpNanosPerWrite, MAX_NANOS_PER_WRITE));
         if (nanos >= 1) {
             long now = System.nanoTime();
             long until = paidAt.updateAndGet(paid -> (paid - now > 0 ? paid : now) + (long) nanos);
@@ -80,7 +83,10 @@ final class Throttle {
         }
     }
 
-    /** From nothing at the tolerated number of unlinked vectors, to the time of a link at twice that, and on. */
+    /**
+     * Returns the delay for a put: none at the tolerated number of unlinked vectors, and one link's time more for each
+     * multiple above it.
+     */
     private double linkNanos(Snapshot state) {
         double excess = (double) state.unlinked() / toleratedUnlinked(state) - 1;
         return Math.max(0, excess) * nanosPerLink;

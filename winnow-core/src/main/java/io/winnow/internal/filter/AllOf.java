@@ -1,7 +1,7 @@
 package io.winnow.internal.filter;
 
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.SlotSet;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.slots.SlotSet;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -25,7 +25,7 @@ final class AllOf implements Matcher {
     }
 
     /**
-     * Puts first the cheap parts that reject much, so that dear ones see few slots. That takes counts and samples, so
+     * Puts first the cheap parts that reject much, so that costly ones see few slots. That takes counts and samples, so
      * it waits until more than a single slot is asked about.
      */
     private void order() {

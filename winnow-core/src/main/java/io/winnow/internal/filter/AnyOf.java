@@ -1,7 +1,7 @@
 package io.winnow.internal.filter;
 
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.SlotSet;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.slots.SlotSet;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 

@@ -1,7 +1,7 @@
 package io.winnow.internal.filter;
 
 import io.winnow.GeoPoint;
-import io.winnow.internal.attributes.Keys;
+import io.winnow.internal.attributes.SortKeys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -15,12 +15,13 @@ public sealed interface Area {
     /** Returns rectangles that hold the whole area. */
     List<Rectangle> bounds();
 
-    /** Rows and columns of the map, as {@link Keys} counts them. The edges belong to it. */
+    /** Rows and columns of the map, as {@link SortKeys} counts them. The edges belong to it. */
     record Rectangle(long south, long west, long north, long east) {
         /** Returns the rectangle between these degrees, or two if it crosses the date line. */
         static List<Rectangle> between(double south, double west, double north, double east) {
             return west <= east
-                    ? List.of(new Rectangle(Keys.row(south), Keys.column(west), Keys.row(north), Keys.column(east)))
+                    ? List.of(new Rectangle(
+                            SortKeys.row(south), SortKeys.column(west), SortKeys.row(north), SortKeys.column(east)))
                     : List.of(
                             between(south, west, north, 180).getFirst(),
                             between(south, -180, north, east).getFirst());
@@ -35,7 +36,7 @@ public sealed interface Area {
         }
     }
 
-    /** The points at most so far from a centre. */
+    /** The points at most this far from a centre. */
     record Circle(GeoPoint centre, double metres) implements Area {
         /** Degrees by which the bounds are too wide, to be safe from rounding. */
         private static final double MARGIN = 1e-5;
@@ -54,14 +55,14 @@ public sealed interface Area {
 
         @Override
         public List<Rectangle> bounds() {
-            double reach = Math.toDegrees(metres / GeoPoint.EARTH_RADIUS) + MARGIN;
-            double south = centre.latitude() - reach;
-            double north = centre.latitude() + reach;
+            double degrees = Math.toDegrees(metres / GeoPoint.EARTH_RADIUS) + MARGIN;
+            double south = centre.latitude() - degrees;
+            double north = centre.latitude() + degrees;
             if (south <= -90 || north >= 90) {
                 return Rectangle.between(Math.max(south, -90), -180, Math.min(north, 90), 180);
             }
             // The circle is widest where a meridian touches it, which is nearer the pole than its centre.
-            double sine = Math.sin(Math.toRadians(reach)) / Math.cos(Math.toRadians(centre.latitude()));
+            double sine = Math.sin(Math.toRadians(degrees)) / Math.cos(Math.toRadians(centre.latitude()));
             double width = Math.toDegrees(Math.asin(Math.min(1, sine)));
             return Rectangle.between(
                     south,
@@ -111,8 +112,8 @@ public sealed interface Area {
         }
 
         private boolean contains(long key) {
-            long row = Keys.rowOf(key);
-            long column = Keys.columnOf(key);
+            long row = SortKeys.rowOf(key);
+            long column = SortKeys.columnOf(key);
             var point = new Rectangle(row, column, row, column);
             for (Rectangle rectangle : rectangles) {
                 if (rectangle.holds(point)) {

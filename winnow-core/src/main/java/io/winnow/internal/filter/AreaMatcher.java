@@ -1,10 +1,10 @@
 package io.winnow.internal.filter;
 
 import io.winnow.internal.attributes.KeyRanges;
-import io.winnow.internal.attributes.Keys;
+import io.winnow.internal.attributes.SortKeys;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.collections.LongList;
 import io.winnow.internal.filter.Area.Rectangle;
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.LongList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongPredicate;
@@ -16,7 +16,7 @@ import java.util.function.Predicate;
  */
 record AreaMatcher(ColumnMatcher cover, LongPredicate area) implements Matcher {
     /** More squares fit the area more closely, but each is one more range to test. */
-    private static final int MOST_SQUARES = 32;
+    private static final int MAX_SQUARES = 32;
 
     private static final double COST_OF_EXACT_TEST = 25;
 
@@ -26,20 +26,20 @@ record AreaMatcher(ColumnMatcher cover, LongPredicate area) implements Matcher {
         List<Rectangle> squares = List.of(new Rectangle(0, 0, (1L << 32) - 1, (1L << 32) - 1));
         for (int level = 0; level < Integer.SIZE; level++) {
             List<Rectangle> finer = refine(squares, bounds);
-            if (finer.size() > MOST_SQUARES) {
+            if (finer.size() > MAX_SQUARES) {
                 break;
             }
             squares = finer;
         }
         var ends = new LongList();
         for (Rectangle square : squares) {
-            long low = Keys.ofPlace(square.south(), square.west());
+            long low = SortKeys.ofPlace(square.south(), square.west());
             if (ends.size() > 0 && ends.get(ends.size() - 1) + 1 == low) {
                 ends.resize(ends.size() - 1);
             } else {
                 ends.add(low);
             }
-            ends.add(Keys.ofPlace(square.north(), square.east()));
+            ends.add(SortKeys.ofPlace(square.north(), square.east()));
         }
         return KeyRanges.ofEnds(ends);
     }

@@ -2,7 +2,7 @@ package io.winnow.internal.filter;
 
 import io.winnow.internal.attributes.Column;
 import io.winnow.internal.attributes.KeyRanges;
-import io.winnow.internal.memory.IntList;
+import io.winnow.internal.collections.IntList;
 
 /** Passes the slots that have one of some keys in a column. */
 final class ColumnMatcher implements Matcher {

@@ -1,6 +1,6 @@
 package io.winnow.internal.filter;
 
-import io.winnow.internal.memory.SlotSet;
+import io.winnow.internal.slots.SlotSet;
 
 /** Passes what its part rejects. No index lists that, so it is tested a block at a time. */
 record Complement(Matcher part) implements Matcher {

@@ -161,8 +161,8 @@ public sealed interface Expression extends Filter {
         }
 
         /**
-         * Returns a scope that a negated comparison never widens by documents whose values it cannot compare. Those
-         * may be written after the check, and a refusal then would depend on documents outside the view.
+         * Returns a scope in which a value of the wrong type fails both a comparison and its negation. Such values may
+         * be written after the check of types. Refusing the view's calls then would let documents outside it break it.
          */
         static Scope failingClosed(Expression part) {
             var scope = new Scope(part);

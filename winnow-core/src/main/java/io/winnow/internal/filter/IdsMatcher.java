@@ -1,6 +1,6 @@
 package io.winnow.internal.filter;
 
-import io.winnow.internal.memory.IntList;
+import io.winnow.internal.collections.IntList;
 
 /** Passes a set of ids, by looking up either each slot's id in the set or each id's slot in the index. */
 record IdsMatcher(LongSet ids, Slots slots) implements SlotBySlot {

@@ -1,6 +1,6 @@
 package io.winnow.internal.filter;
 
-import io.winnow.internal.memory.IntList;
+import io.winnow.internal.collections.IntList;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ final class KeysMatcher implements Matcher {
     }
 
     /** Looks up each key now. */
-    static Matcher lookUp(Set<String> keys, Slots slots, Budget budget) {
+    static Matcher lookUp(Set<String> keys, Slots slots, BindingTimer budget) {
         var found = new IntList();
         for (String key : keys) {
             budget.step();
@@ -25,12 +25,12 @@ final class KeysMatcher implements Matcher {
                 found.add(slot);
             }
         }
-        return new Listed(found, slots.live());
+        return new BitSetMatcher(found, slots.live());
     }
 
     private Matcher listed() {
         if (listed == null) {
-            listed = lookUp(keys, slots, Budget.unlimited());
+            listed = lookUp(keys, slots, BindingTimer.unlimited());
         }
         return listed;
     }

@@ -4,10 +4,10 @@ import io.winnow.AttributeType;
 import io.winnow.internal.attributes.Column;
 import io.winnow.internal.attributes.Dictionary;
 import io.winnow.internal.attributes.KeyRanges;
-import io.winnow.internal.attributes.Keys;
+import io.winnow.internal.attributes.SortKeys;
 import io.winnow.internal.attributes.TagRun;
 import io.winnow.internal.attributes.Values;
-import io.winnow.internal.memory.LongList;
+import io.winnow.internal.collections.LongList;
 import java.time.Instant;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -20,9 +20,9 @@ public final class Literals {
 
     private final Expression.Condition condition;
     private final @Nullable KeyMemo memo;
-    private final Budget budget;
+    private final BindingTimer budget;
 
-    Literals(Expression.Condition condition, @Nullable KeyMemo memo, Budget budget) {
+    Literals(Expression.Condition condition, @Nullable KeyMemo memo, BindingTimer budget) {
         this.condition = condition;
         this.memo = memo;
         this.budget = budget;
@@ -204,15 +204,15 @@ public final class Literals {
         return switch (value) {
             case Long number
             when type == AttributeType.DOUBLE ->
-                new Nearest(Keys.of(number.doubleValue()), Values.compare(number.doubleValue(), number));
+                new Nearest(SortKeys.of(number.doubleValue()), Values.compare(number.doubleValue(), number));
             case Double number
             when type == AttributeType.INTEGER ->
                 new Nearest(number.longValue(), -Values.compare(number, number.longValue()));
             case String text -> {
                 Instant time = type == AttributeType.TIMESTAMP ? Timestamps.of(text) : null;
-                yield time == null ? null : new Nearest(Keys.of(time), 0);
+                yield time == null ? null : new Nearest(SortKeys.of(time), 0);
             }
-            default -> AttributeType.of(value) == type ? new Nearest(Keys.of(value), 0) : null;
+            default -> AttributeType.of(value) == type ? new Nearest(SortKeys.of(value), 0) : null;
         };
     }
 }

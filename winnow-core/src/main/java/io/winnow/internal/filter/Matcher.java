@@ -1,7 +1,7 @@
 package io.winnow.internal.filter;
 
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.SlotSet;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.slots.SlotSet;
 
 /**
  * A filter bound to one state of an index, for one search on one thread. It has three ways to be evaluated, and says

@@ -40,11 +40,11 @@ public final class Matchers {
             return slots.visible();
         }
         try {
-            var budget = new Budget(isTimeUp);
+            var budget = new BindingTimer(isTimeUp);
             List<Expression> parts = ((Expression) filter).conjuncts();
             List<Matcher> scopes = new ArrayList<>();
             Matcher visible = slots.visible();
-            if (visible != Everything.PASSES) {
+            if (visible != MatchAll.PASSES) {
                 scopes.add(visible);
             }
             for (Expression part : parts) {
@@ -60,14 +60,14 @@ public final class Matchers {
                 }
             }
             return allOf(all);
-        } catch (Budget.Spent _) {
+        } catch (BindingTimer.Spent _) {
             return anyOf(List.of());
         }
     }
 
     /** Binds a filter with no check of its types, and for all namespaces. */
     public Matcher bindUnchecked(Filter filter) {
-        return new Binding(Budget.unlimited(), null, null).bind((Expression) filter);
+        return new Binding(BindingTimer.unlimited(), null, null).bind((Expression) filter);
     }
 
     /**
@@ -75,7 +75,7 @@ public final class Matchers {
      * documents that pass the rest, so that {@code tenant = 'a' AND open = TRUE} does not depend on others' "open".
      */
     public Filter narrow(Filter scope, Filter narrower) {
-        var budget = Budget.unlimited();
+        var budget = BindingTimer.unlimited();
         var unchecked = new Binding(budget, null, null);
         List<Expression> parts = ((Expression) narrower).conjuncts();
         for (int i = 0; i < parts.size(); i++) {
@@ -97,11 +97,11 @@ public final class Matchers {
 
     /** Binds the parts of one filter: those of a view with its memory of keys, and the caller's with a check. */
     private final class Binding {
-        private final Budget budget;
+        private final BindingTimer budget;
         private final Expression.@Nullable Scope scope;
         private final @Nullable TypeCheck check;
 
-        Binding(Budget budget, Expression.@Nullable Scope scope, @Nullable TypeCheck check) {
+        Binding(BindingTimer budget, Expression.@Nullable Scope scope, @Nullable TypeCheck check) {
             this.budget = budget;
             this.scope = scope;
             this.check = check;
@@ -120,7 +120,7 @@ public final class Matchers {
             budget.step();
             return switch (expression) {
                 case Expression.Constant constant ->
-                    constant == Expression.Constant.TRUE ? Everything.PASSES : anyOf(List.of());
+                    constant == Expression.Constant.TRUE ? MatchAll.PASSES : anyOf(List.of());
                 case Expression.IsNull isNull -> new Complement(columns(isNull, !isNegated));
                 case Expression.Condition condition -> columns(condition, isNegated);
                 case Expression.Not(Expression.IsNull isNull) -> columns(isNull, isNegated);
@@ -269,7 +269,7 @@ public final class Matchers {
                 }
             } else if (part instanceof Complement(Matcher inner) && isOfColumns(inner)) {
                 refused.add(inner);
-            } else if (part != Everything.PASSES) {
+            } else if (part != MatchAll.PASSES) {
                 joined.add(part);
             }
         }
@@ -278,7 +278,7 @@ public final class Matchers {
         }
         ranges.forEach((column, wanted) -> joined.add(new ColumnMatcher(column, wanted, slots.occupied())));
         return joined.isEmpty()
-                ? Everything.PASSES
+                ? MatchAll.PASSES
                 : joined.size() == 1 ? joined.getFirst() : new AllOf(joined, slots.live());
     }
 

@@ -1,9 +1,9 @@
 package io.winnow.internal.filter;
 
 import io.winnow.BulkPredicate;
-import io.winnow.internal.memory.IntList;
+import io.winnow.internal.collections.IntList;
 import io.winnow.internal.memory.Rows;
-import io.winnow.internal.memory.SlotSet;
+import io.winnow.internal.slots.SlotSet;
 import java.lang.foreign.MemorySegment;
 import java.util.function.LongPredicate;
 
@@ -15,7 +15,7 @@ final class PredicateMatcher implements Matcher {
     /** A sample ends at this many matches, which puts the rate within a factor of about two. */
     private static final int ENOUGH_MATCHES = 6;
 
-    /** A call that takes longer than this, in nanoseconds, is dear in itself and not for a cache miss. */
+    /** A call that takes longer than this, in nanoseconds, is costly in itself and not for a cache miss. */
     private static final double MISS = 30;
 
     private final LongPredicate predicate;

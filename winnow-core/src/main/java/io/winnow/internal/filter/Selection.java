@@ -1,9 +1,9 @@
 package io.winnow.internal.filter;
 
 import io.winnow.internal.attributes.Column;
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.LongList;
-import io.winnow.internal.memory.SlotSet;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.collections.LongList;
+import io.winnow.internal.slots.SlotSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;

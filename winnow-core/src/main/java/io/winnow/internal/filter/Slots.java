@@ -1,7 +1,7 @@
 package io.winnow.internal.filter;
 
 import io.winnow.internal.memory.Rows;
-import io.winnow.internal.memory.SlotSet;
+import io.winnow.internal.slots.SlotSet;
 import org.jspecify.annotations.Nullable;
 
 /** What a filter needs to know of one state of an index, besides its attributes. */

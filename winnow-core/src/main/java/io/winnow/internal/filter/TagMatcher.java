@@ -2,7 +2,7 @@ package io.winnow.internal.filter;
 
 import io.winnow.internal.attributes.Column;
 import io.winnow.internal.attributes.KeyRanges;
-import io.winnow.internal.memory.IntList;
+import io.winnow.internal.collections.IntList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +47,7 @@ final class TagMatcher implements SlotBySlot {
                 bound = keys.size() == 0
                         ? new AnyOf(List.of(), slots.live())
                         : new ColumnMatcher(column, keys, slots.occupied());
-            } catch (Budget.Spent _) {
+            } catch (BindingTimer.Spent _) {
                 isOutOfTime = true;
             }
         }

@@ -1,33 +1,35 @@
 package io.winnow.internal.graph;
 
-import io.winnow.internal.memory.Best;
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.Packed;
-import io.winnow.internal.memory.SlotSet;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.collections.Packed;
+import io.winnow.internal.collections.TopK;
+import io.winnow.internal.slots.SlotSet;
 import io.winnow.internal.storage.CodeScorer;
 
 /** Finds the nodes that a new one may get edges to: those that a walk towards it expands. For one thread. */
 final class CandidateSearch implements Walk.Visitor {
     /**
-     * In a crowd, a window holds only the crowd and no way out. So a walk goes on while nodes are about as near.
-     * Against 0.1, this share costs half as much again to link GloVe, and saves its searches a seventh of their distances.
+     * Among many near-copies, a window fills up with them and holds no node that leads elsewhere. So the walk goes on
+     * to nodes that are up to this share farther. Compared with 0.1, this makes linking GloVe half as costly again, and
+     * saves its searches a seventh of their distances.
      */
     private static final float SLACK = 0.2f;
 
     /**
-     * A walk that meets fewer new nodes than this went round within a few tight groups, such as documents' chunks. Without
-     * further candidates, a graph that grew by documents of 150 chunks needed seven times the distances.
+     * If a walk meets fewer new nodes for each hop than this, it stayed within a few tight groups, such as the chunks
+     * of some documents. It then takes more candidates. Without those, a graph that grew by documents of 150 chunks
+     * needed seven times the distances.
      */
     private static final int NEW_NODES_PER_HOP = 10;
 
     private static final int NEAREST = 10;
-    private static final int MOST_WINDOWS = 4;
+    private static final int MAX_WINDOWS = 4;
 
     private final CodeScorer scorer;
     private final Walk walk;
     private final int window;
-    private final Best inWindow = new Best();
-    private final Best nearest = new Best();
+    private final TopK inWindow = new TopK();
+    private final TopK nearest = new TopK();
     private final IntList found = new IntList();
     private SlotSet live = SlotSet.empty(0);
 
@@ -75,7 +77,7 @@ final class CandidateSearch implements Walk.Visitor {
             return Float.POSITIVE_INFINITY;
         }
         // Ties are left out, or a walk among copies would visit them all.
-        float slack = found.size() < MOST_WINDOWS * window ? SLACK * Math.abs(nearest.worst()) : 0;
+        float slack = found.size() < MAX_WINDOWS * window ? SLACK * Math.abs(nearest.worst()) : 0;
         return Math.nextDown(Math.max(inWindow.worst(), nearest.worst() + slack));
     }
 }

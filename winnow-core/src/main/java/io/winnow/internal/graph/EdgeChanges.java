@@ -1,8 +1,9 @@
 package io.winnow.internal.graph;
 
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.memory.Integrity;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -85,7 +86,7 @@ public record EdgeChanges(int[] nodes, int[] firsts, int[] counts, int[] targets
         int[] firsts = Arrays.stream(spans).map(span -> span >>> Short.SIZE).toArray();
         int[] counts = Arrays.stream(spans).map(span -> span & 0xFFFF).toArray();
         int[] targets = source.getInts();
-        Source.require(
+        Integrity.require(
                 spans.length == nodes.length
                         && Arrays.stream(counts).asLongStream().sum() == targets.length
                         && IntStream.range(0, spans.length)

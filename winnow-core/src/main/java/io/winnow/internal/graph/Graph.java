@@ -1,8 +1,9 @@
 package io.winnow.internal.graph;
 
+import io.winnow.internal.memory.Integrity;
 import io.winnow.internal.memory.Rows;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -11,10 +12,12 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The edges of a Vamana graph: a fixed row for each slot, holding slots plus one and ending at the first zero.
+ * The edges of a Vamana graph (Subramanya et al., DiskANN, NeurIPS 2019). Each slot has a fixed row, which holds its
+ * neighbours' slots plus one and ends at the first zero.
  *
- * <p>A row's first edge is never pruned, and these edges form one ring through all nodes. So every node can be reached
- * from every other, whatever the data. A node joins the ring after its nearest neighbour, so most of them are useful.
+ * <p>Unlike in the paper, a row's first edge is never pruned, and these edges form one ring through all nodes. So every
+ * node can be reached from every other, whatever the data. A node joins the ring after its nearest neighbour, so most
+ * of the ring's edges are useful ones. Each cell has an entry of its own, in place of one medoid.
  *
  * <p>Readers take no lock. They may see a row that is half old and half new, but every edge leads to a written vector.
  */
@@ -138,11 +141,11 @@ public final class Graph {
                 requireNode(next(slot));
                 for (int i = neighbours(slot, neighbours) - 1; i >= 0; i--) {
                     requireNode(neighbours[i]);
-                    Source.require(neighbours[i] != slot, "a node of the graph is its own neighbour");
+                    Integrity.require(neighbours[i] != slot, "a node of the graph is its own neighbour");
                 }
             }
         }
-        Source.require((root == NONE) == (nodes == 0), "the graph has no entry");
+        Integrity.require((root == NONE) == (nodes == 0), "the graph has no entry");
         if (nodes > 0) {
             IntStream.range(0, entries.length).forEach(cell -> requireNode(entry(cell)));
             requireNode(root);
@@ -150,12 +153,12 @@ public final class Graph {
             for (int slot = next(root); slot != root && steps <= nodes; slot = next(slot)) {
                 steps++;
             }
-            Source.require(steps == nodes, "the graph does not reach every node");
+            Integrity.require(steps == nodes, "the graph does not reach every node");
         }
     }
 
     private void requireNode(int slot) {
-        Source.require(slot >= 0 && slot < edges.capacity() && contains(slot), "an edge of the graph leads nowhere");
+        Integrity.require(slot >= 0 && slot < edges.capacity() && contains(slot), "an edge of the graph leads nowhere");
     }
 
     public void writeTo(Sink sink) {
@@ -167,7 +170,7 @@ public final class Graph {
     public static Graph readFrom(Source source, int degree, int capacity, int cells) {
         int root = source.getInt("the graph's entry", NONE, capacity - 1);
         int[] entries = source.getInts();
-        Source.require(
+        Integrity.require(
                 entries.length == cells && Arrays.stream(entries).allMatch(entry -> entry >= 0 && entry <= capacity),
                 "a cell's entry is out of range");
         var graph = new Graph(source.getRows(degree * Integer.BYTES, capacity), entries);

@@ -1,18 +1,21 @@
 package io.winnow.internal.graph;
 
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.LongList;
-import io.winnow.internal.memory.Packed;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.collections.LongList;
+import io.winnow.internal.collections.Packed;
 import io.winnow.internal.storage.CodeScorer;
 import java.util.Arrays;
 
 /**
- * Vamana's choice of edges, for one thread. A candidate is occluded by a chosen neighbour that is nearer to it than the
- * node is. A first round takes what nothing occludes, and a second what nothing occludes by a factor of alpha.
+ * Chooses a node's edges by Vamana's RobustPrune (Subramanya et al., DiskANN, NeurIPS 2019), for one thread. A
+ * candidate is <em>occluded</em> by a chosen neighbour that is nearer to it than the node is.
+ *
+ * <p>The paper builds the whole graph twice, first with an alpha of 1. Here both passes are within each pruning: the
+ * first takes what nothing occludes, and the second what nothing occludes by a factor of alpha.
  */
 final class Pruner {
     /** Copies of a node lead nowhere new, and would occlude every other edge. The ring reaches them all. */
-    private static final int MOST_COPIES = 2;
+    private static final int MAX_COPIES = 2;
 
     private static final float CHOSEN = -1;
 
@@ -36,7 +39,7 @@ final class Pruner {
         int chosen = 0;
         int first = 0;
         for (; first < candidates.size() && Packed.distance(candidates.get(first)) <= toItself; first++) {
-            if (chosen < Math.min(most, MOST_COPIES)) {
+            if (chosen < Math.min(most, MAX_COPIES)) {
                 neighbours[chosen++] = Packed.slot(candidates.get(first));
             }
         }

@@ -2,13 +2,17 @@ package io.winnow.internal.graph;
 
 import io.winnow.Metric;
 import io.winnow.Workers;
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.Parallel;
+import io.winnow.internal.collections.IntList;
 import io.winnow.internal.storage.VectorStore;
+import io.winnow.internal.threads.Parallel;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
-/** Copies a graph to new slots without its deleted nodes, whose own neighbours are offered in their place. */
+/**
+ * Copies a graph to new slots without its deleted nodes. As in FreshDiskANN's consolidation (Singh et al., arXiv
+ * 2105.09613), a node that loses a neighbour chooses again among that one's neighbours. Unlike there, a node that loses
+ * over a third of them is then linked afresh.
+ */
 public final class Repair {
     private final Graph old;
     private final Graph graph;
@@ -23,22 +27,22 @@ public final class Repair {
 
     /** Fills the new graph, and returns the nodes that lost so many neighbours that they should look for more. */
     public int[] run(VectorStore store, float alpha, IntUnaryOperator cellOf, Workers workers) {
-        boolean[] isStarved = new boolean[graph.edges().capacity()];
+        boolean[] needsRelinking = new boolean[graph.edges().capacity()];
         Parallel.forEach(workers, newSlots.length, 1024, () -> {
             var mover = new Mover(new Pruner(store.codes().pointScorer(Metric.EUCLIDEAN), alpha));
             return slot -> {
                 if (newSlots[slot] >= 0 && old.contains(slot)) {
-                    isStarved[newSlots[slot]] = mover.move(slot);
+                    needsRelinking[newSlots[slot]] = mover.move(slot);
                 }
             };
         });
-        for (int slot = 0; slot < isStarved.length; slot++) {
+        for (int slot = 0; slot < needsRelinking.length; slot++) {
             if (graph.contains(slot)) {
                 graph.offerEntry(cellOf.applyAsInt(slot), slot);
             }
         }
-        return IntStream.range(0, isStarved.length)
-                .filter(slot -> isStarved[slot])
+        return IntStream.range(0, needsRelinking.length)
+                .filter(slot -> needsRelinking[slot])
                 .toArray();
     }
 
@@ -69,10 +73,10 @@ public final class Repair {
                     lost.add(neighbours[i]);
                 }
             }
-            boolean isStarved = 3 * lost.size() > count;
-            int kept = isStarved ? pruneAfresh(newSlots[slot], count) : substitute(newSlots[slot]);
+            boolean needsRelinking = 3 * lost.size() > count;
+            int kept = needsRelinking ? pruneAfresh(newSlots[slot], count) : substitute(newSlots[slot]);
             graph.setNeighbours(newSlots[slot], candidates.array(), kept);
-            return isStarved;
+            return needsRelinking;
         }
 
         /** Chooses among the neighbours that are left and all those of the lost ones, and returns how many. */

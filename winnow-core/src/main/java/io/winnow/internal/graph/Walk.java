@@ -1,16 +1,16 @@
 package io.winnow.internal.graph;
 
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.Packed;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.collections.Packed;
+import io.winnow.internal.collections.Tournament;
 import io.winnow.internal.memory.Rows;
-import io.winnow.internal.memory.Tournament;
 import io.winnow.internal.storage.CodeScorer;
 import java.lang.foreign.MemorySegment;
 
 /**
- * The best-first search of a graph (Subramanya et al., DiskANN, NeurIPS 2019), with its scratch, for one thread at a
- * time. It expands the nearest candidate until that is past a limit, which a {@link Visitor} sets from what it has seen.
- * No candidate is ever dropped, so a walk that has settled can go on under a later limit.
+ * The best-first search of a graph (Subramanya et al., DiskANN, NeurIPS 2019), for one thread at a time. It expands the
+ * nearest candidate until that is past a limit, which a {@link Visitor} sets. The walk has then <em>settled</em>.
+ * Unlike the paper's bounded list, it never drops a candidate, so it can go on if the limit is raised.
  */
 public final class Walk {
     /** Decides what a walk's nodes are worth, and so when it stops. */
@@ -66,7 +66,7 @@ public final class Walk {
         beam = BEAM;
     }
 
-    /** Makes room, in a walk that has just started, for the candidates of so many hops. */
+    /** Makes room, in a walk that has just started, for the candidates of this many hops. */
     public void reserve(int mostHops) {
         int most =
                 (int) Math.min((long) mostHops * graph.degree(), graph.edges().capacity());
@@ -109,7 +109,7 @@ public final class Walk {
         return candidates.top() >= bound;
     }
 
-    /** Expands about so many nodes, and returns whether the walk has settled. */
+    /** Expands about this many nodes, and returns whether the walk has settled. */
     public boolean advance(int steps) {
         for (long end = (long) hops + steps; hops < end && !hasSettled(); ) {
             int nodes = 0;

@@ -21,7 +21,7 @@ import io.winnow.internal.persist.LocalDisk;
 import io.winnow.internal.persist.LockedDirectory;
 import io.winnow.internal.persist.Mapping;
 import io.winnow.internal.persist.SavedIndex;
-import io.winnow.internal.plan.Searcher;
+import io.winnow.internal.plan.Planner;
 import io.winnow.internal.state.Estimates;
 import io.winnow.internal.state.Snapshot;
 import io.winnow.internal.upkeep.RelayoutPlan;
@@ -41,7 +41,7 @@ public final class Indexes {
         engine.start();
         // One that only reads may be opened for a single search, and leaves this to its first search of text.
         if (!journal.isReadOnly()) {
-            state.extras().text().invert(engine.workers());
+            state.text().invert(engine.workers());
         }
         return new WholeIndex(engine);
     }
@@ -166,6 +166,6 @@ public final class Indexes {
     }
 
     public static long estimateSearchMemory(IndexSettings settings, int vectors, int window) {
-        return Searcher.estimateBytes(settings, vectors, window);
+        return Planner.estimateBytes(settings, vectors, window);
     }
 }

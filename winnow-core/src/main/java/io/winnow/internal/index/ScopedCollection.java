@@ -11,17 +11,17 @@ import io.winnow.Query;
 import io.winnow.SearchResult;
 import io.winnow.VectorCollection;
 import io.winnow.Workers;
+import io.winnow.internal.browse.FacetCounter;
 import io.winnow.internal.browse.Lister;
-import io.winnow.internal.browse.Tally;
 import io.winnow.internal.engine.Engine;
 import io.winnow.internal.filter.Expression;
 import io.winnow.internal.filter.Slots;
-import io.winnow.internal.memory.Parallel;
 import io.winnow.internal.read.Examples;
-import io.winnow.internal.read.Finder;
 import io.winnow.internal.read.PagingCursor;
+import io.winnow.internal.read.QueryExecutor;
 import io.winnow.internal.read.Ranking;
 import io.winnow.internal.state.Snapshot;
+import io.winnow.internal.threads.Parallel;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +29,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** The documents of one namespace that pass a filter. */
-sealed class ScopedCollection implements VectorCollection permits OwnCollection {
+sealed class ScopedCollection implements VectorCollection permits UnscopedCollection {
     final Engine engine;
     final String namespace;
     private final Filter scope;
@@ -109,12 +109,12 @@ sealed class ScopedCollection implements VectorCollection permits OwnCollection 
 
     @Override
     public Facets facets(Filter filter) {
-        return read(state -> new Tally(state, scope.and(filter)));
+        return read(state -> new FacetCounter(state, scope.and(filter)));
     }
 
     @Override
     public SearchResult search(Query query) {
-        return read(state -> new Finder(state, query, scope).find());
+        return read(state -> new QueryExecutor(state, query, scope).find());
     }
 
     @Override
@@ -130,7 +130,7 @@ sealed class ScopedCollection implements VectorCollection permits OwnCollection 
                     needsThisThread ? Workers.threads(1) : engine.workers(),
                     all.size(),
                     1,
-                    () -> i -> results[i] = new Finder(state, all.get(i), scope).find());
+                    () -> i -> results[i] = new QueryExecutor(state, all.get(i), scope).find());
             return List.of(results);
         });
     }

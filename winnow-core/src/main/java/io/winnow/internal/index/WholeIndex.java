@@ -25,7 +25,7 @@ import java.util.Objects;
 import java.util.SortedSet;
 
 /** The public face of an {@link Engine}. */
-final class WholeIndex extends OwnCollection implements VectorIndex {
+final class WholeIndex extends UnscopedCollection implements VectorIndex {
     WholeIndex(Engine engine) {
         super(engine, Namespaces.ROOT);
     }
@@ -46,12 +46,12 @@ final class WholeIndex extends OwnCollection implements VectorIndex {
             throw new IllegalArgumentException(
                     "a namespace's name must be from 1 to " + Limits.MAX_NAME_LENGTH + " whole characters");
         }
-        return new NamedCollection(engine, name);
+        return new NamespaceCollection(engine, name);
     }
 
     @Override
     public SortedSet<String> namespaces() {
-        return read(state -> state.extras().namespaces().names());
+        return read(state -> state.namespaces().names());
     }
 
     @Override
@@ -66,7 +66,7 @@ final class WholeIndex extends OwnCollection implements VectorIndex {
 
     @Override
     public Map<String, IndexSettings> vectorFields() {
-        return read(state -> state.extras().vectors().settings());
+        return read(state -> state.namedVectors().settings());
     }
 
     /** Holds a name to the rules that a query does. */

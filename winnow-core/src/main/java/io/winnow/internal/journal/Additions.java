@@ -1,7 +1,7 @@
 package io.winnow.internal.journal;
 
+import io.winnow.internal.collections.IntList;
 import io.winnow.internal.graph.Graph;
-import io.winnow.internal.memory.IntList;
 import io.winnow.internal.state.Snapshot;
 import io.winnow.internal.write.Changes;
 import io.winnow.internal.write.Staging;
@@ -19,15 +19,15 @@ import java.util.Objects;
  */
 final class Additions {
     /** The most bytes of outlines that a writer keeps on the heap. Past that a whole checkpoint is next. */
-    private static final long MOST_OUTLINE_BYTES = 64 << 20;
+    private static final long MAX_OUTLINE_BYTES = 64 << 20;
 
-    /** A writer turns to a whole checkpoint once deltas would hold more than one write for so many documents. */
+    /** A writer turns to a whole checkpoint once deltas would hold more than one write for this many documents. */
     private static final int DOCUMENTS_PER_WRITE = 4;
 
     /** A batch that no delta has yet. Only a writer keeps its {@link Changes#outline}. */
     record Batch(int checksum, byte[] outline) {}
 
-    /** The slots of a field's puts in their order, of which deltas have the first so many. */
+    /** The slots of a field's puts in their order, of which deltas have the first this many. */
     record Puts(int[] slots, int saved) {}
 
     /** What the next delta is to hold. */
@@ -91,7 +91,7 @@ final class Additions {
     }
 
     private boolean addBatch(Changes changes) {
-        byte[] outline = keepsOutlines ? changes.outline(MOST_OUTLINE_BYTES - outlineBytes) : new byte[0];
+        byte[] outline = keepsOutlines ? changes.outline(MAX_OUTLINE_BYTES - outlineBytes) : new byte[0];
         if (outline != null) {
             unsaved.add(new Batch(changes.checksum(), outline));
             outlineBytes += outline.length;
@@ -141,7 +141,7 @@ final class Additions {
         return put < slots.size() ? slots.get(put) : Snapshot.NONE;
     }
 
-    /** Notes that a delta has the first so many of the unsaved batches, and so many puts of each field. */
+    /** Notes that a delta has the first this many of the unsaved batches, and this many puts of each field. */
     synchronized void markSaved(int batches, Map<String, Integer> puts) {
         List<Batch> saved = unsaved.subList(0, batches);
         outlineBytes -=

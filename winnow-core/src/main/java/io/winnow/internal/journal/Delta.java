@@ -3,9 +3,10 @@ package io.winnow.internal.journal;
 import io.winnow.Filter;
 import io.winnow.Workers;
 import io.winnow.internal.memory.Allocator;
+import io.winnow.internal.memory.Integrity;
 import io.winnow.internal.memory.Region;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
 import io.winnow.internal.state.Snapshot;
 import io.winnow.internal.upkeep.FieldUpkeep;
 import io.winnow.internal.write.Changes;
@@ -90,7 +91,7 @@ final class Delta {
                 draft.close();
                 draft = next;
             }
-            Source.require(additions.leadTo(draft), "a delta changes the vector fields");
+            Integrity.require(additions.leadTo(draft), "a delta changes the vector fields");
             draft = finish(draft, known);
             if (known > 0) {
                 draft = withoutOwnCopies(draft);
@@ -113,7 +114,7 @@ final class Delta {
     }
 
     private int @Nullable [] restore(String name, int puts, int vectors) {
-        Source.require(before.containsKey(name), "a delta has vectors for a field that is not there");
+        Integrity.require(before.containsKey(name), "a delta has vectors for a field that is not there");
         int end = Objects.requireNonNull(applied.merge(name, puts, Integer::sum));
         return field(name).restore(Objects.requireNonNull(before.get(name)), end - puts, puts, vectors);
     }
@@ -121,8 +122,8 @@ final class Delta {
     private Snapshot finish(Snapshot staged, int knownBatches) {
         Map<String, Integer> puts = new HashMap<>();
         fields.forEach((name, field) -> puts.put(name, field.cells().length));
-        puts.forEach((name, count) ->
-                Source.require(additions.unsavedSlots(name).length >= count, "a delta's puts differ from its batches"));
+        puts.forEach((name, count) -> Integrity.require(
+                additions.unsavedSlots(name).length >= count, "a delta's puts differ from its batches"));
         additions.markSaved(knownBatches, puts);
         Snapshot state = staged;
         for (Map.Entry<String, Snapshot> entry : staged.fields().entrySet()) {

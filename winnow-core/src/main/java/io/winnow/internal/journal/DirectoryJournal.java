@@ -26,31 +26,31 @@ import java.util.function.Supplier;
  */
 public final class DirectoryJournal implements Journal {
     /** No checkpoint is worth its syncs for less of the log than this. */
-    private static final long LEAST_LOG_BYTES = 4 << 20;
+    private static final long MIN_LOG_BYTES = 4 << 20;
 
     /** A log may grow to this, or to a share of a large checkpoint. Followers hold its vectors, and scan them. */
     private static final long USUAL_LOG_BYTES = 64 << 20;
 
-    /** The log ends at one write for so many documents, and at one byte for so many of a large checkpoint. */
+    /** The log ends at one write for this many documents, and at one byte for this many of a large checkpoint. */
     private static final int LOG_DIVISOR = 16;
 
     /** The heap that the outlines of the log's batches may take until a delta is due. */
     private static final long USUAL_OUTLINE_BYTES = 16 << 20;
 
     /** A new generation is saved at once, to free files and to spare followers the relayout, unless it is this small. */
-    private static final long LEAST_INDEX_BYTES = 1 << 20;
+    private static final long MIN_INDEX_BYTES = 1 << 20;
 
-    /** At rest, the log may keep one write for so many documents. Each open replays them, and links them again. */
+    /** At rest, the log may keep one write for this many documents. Each open replays them, and links them again. */
     private static final int DOCUMENTS_PER_LOGGED_WRITE = 256;
 
     /** And no more than this, if a delta can take them. */
-    private static final int MOST_LOGGED_WRITES = 256;
+    private static final int MAX_LOGGED_WRITES = 256;
 
-    /** At rest, deltas may keep one write for so many documents. Each open applies them. */
+    /** At rest, deltas may keep one write for this many documents. Each open applies them. */
     private static final int DOCUMENTS_PER_WRITE_IN_DELTAS = 32;
 
     /** Each delta brings cold files of its own, and all are open at once while the index is read. */
-    private static final int MOST_DELTAS = 64;
+    private static final int MAX_DELTAS = 64;
 
     /** How much has been done since the directory was opened. */
     private record Progress(long writes, long loggedBytes, long unloggedWork) {}
@@ -155,22 +155,21 @@ public final class DirectoryJournal implements Journal {
         boolean hasMoved = !last.generation().refersTo(state.generation());
         int documents = state.live().size();
         if (isAtRest) {
-            int mostWrites = allowsDelta(state, true) ? MOST_LOGGED_WRITES : Integer.MAX_VALUE;
+            int mostWrites = allowsDelta(state, true) ? MAX_LOGGED_WRITES : Integer.MAX_VALUE;
             return hasMoved
                     || unloggedWork.get() > last.progress().unloggedWork()
                     || newWrites > (isLogged ? Math.min(mostWrites, documents / DOCUMENTS_PER_LOGGED_WRITE) : 0)
-                    || newBytes > Math.clamp(last.bytes() / 8, LEAST_INDEX_BYTES, USUAL_LOG_BYTES)
+                    || newBytes > Math.clamp(last.bytes() / 8, MIN_INDEX_BYTES, USUAL_LOG_BYTES)
                     || (hasWritten && last.deltas() > 0 && slowOpening(state));
         }
         if (!isLogged && last.coldBytes() == 0) {
             // There is no log to shorten, and no file that only the last checkpoint keeps.
             return false;
         }
-        if (hasMoved
-                && Math.max(last.bytes() + last.coldBytes() + newBytes, state.mappedBytes()) >= LEAST_INDEX_BYTES) {
+        if (hasMoved && Math.max(last.bytes() + last.coldBytes() + newBytes, state.mappedBytes()) >= MIN_INDEX_BYTES) {
             return true;
         }
-        return newBytes >= LEAST_LOG_BYTES
+        return newBytes >= MIN_LOG_BYTES
                 && (newWrites >= documents / LOG_DIVISOR
                         || newBytes >= Math.min(2 * last.bytes(), Math.max(USUAL_LOG_BYTES, last.bytes() / LOG_DIVISOR))
                         || additions.outlineBytes() >= USUAL_OUTLINE_BYTES);
@@ -186,7 +185,7 @@ public final class DirectoryJournal implements Journal {
         return !isOfEarlierFormat
                 && !Upkeep.needsMigration(state)
                 && additions.leadTo(state)
-                && last.deltas() < MOST_DELTAS
+                && last.deltas() < MAX_DELTAS
                 && last.deltaBytes() + additions.outlineBytes() < last.bytes()
                 && !(isAtRest && slowOpening(state));
     }

@@ -3,12 +3,13 @@ package io.winnow.internal.journal;
 import io.winnow.internal.cells.Extents;
 import io.winnow.internal.graph.EdgeChanges;
 import io.winnow.internal.graph.Graph;
+import io.winnow.internal.memory.Integrity;
 import io.winnow.internal.memory.Region;
-import io.winnow.internal.memory.RowTable;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.Source;
 import io.winnow.internal.plan.Calibration;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
 import io.winnow.internal.state.Snapshot;
+import io.winnow.internal.storage.RowTable;
 import io.winnow.internal.upkeep.Upkeep;
 import java.util.Arrays;
 import java.util.List;
@@ -62,7 +63,7 @@ record FieldDelta(int[] cells, List<RowTable> excerpts, EdgeChanges edges, Calib
     static FieldDelta read(Source source, Snapshot field) {
         int[] cells = source.getInts();
         int lastCell = field.layout().extents().withoutVector();
-        Source.require(Arrays.stream(cells).allMatch(cell -> cell >= 0 && cell <= lastCell), "a put is in no cell");
+        Integrity.require(Arrays.stream(cells).allMatch(cell -> cell >= 0 && cell <= lastCell), "a put is in no cell");
         return new FieldDelta(
                 cells,
                 tablesOf(field).stream()
@@ -83,10 +84,10 @@ record FieldDelta(int[] cells, List<RowTable> excerpts, EdgeChanges edges, Calib
         }
     }
 
-    /** Takes and fills the slots for some puts, of which the first so many have a vector. Null means no room. */
+    /** Takes and fills the slots for some puts, of which the first this many have a vector. Null means no room. */
     int @Nullable [] restore(Snapshot field, int first, int puts, int vectors) {
         Extents extents = field.layout().extents();
-        Source.require(
+        Integrity.require(
                 puts <= cells.length - first
                         && IntStream.range(0, puts)
                                 .allMatch(put -> (cells[first + put] == extents.withoutVector()) == (put >= vectors)),
@@ -105,7 +106,7 @@ record FieldDelta(int[] cells, List<RowTable> excerpts, EdgeChanges edges, Calib
     Snapshot finish(Snapshot field, IntUnaryOperator slotOfPut) {
         EdgeChanges own = edges.renumbered(node -> {
             int slot = node < 0 ? slotOfPut.applyAsInt(~node) : node;
-            Source.require(slot >= 0 && slot < field.generation().capacity(), "an edge of the graph leads nowhere");
+            Integrity.require(slot >= 0 && slot < field.generation().capacity(), "an edge of the graph leads nowhere");
             return slot;
         });
         own.applyTo(field.layout().graph(), field.layout().extents()::cellOf);

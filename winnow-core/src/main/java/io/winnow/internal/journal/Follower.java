@@ -65,7 +65,7 @@ public final class Follower implements Journal {
             }
         }
         Snapshot loaded = requireSameIndex(state, load(workers));
-        loaded.extras().text().invert(workers);
+        loaded.text().invert(workers);
         return loaded;
     }
 

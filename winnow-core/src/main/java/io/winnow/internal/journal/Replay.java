@@ -3,9 +3,9 @@ package io.winnow.internal.journal;
 import io.winnow.Filter;
 import io.winnow.Workers;
 import io.winnow.internal.memory.Region;
-import io.winnow.internal.memory.Source;
-import io.winnow.internal.persist.Changelog;
+import io.winnow.internal.persist.ChangeListener;
 import io.winnow.internal.persist.SnapshotReader;
+import io.winnow.internal.serial.Source;
 import io.winnow.internal.state.Generation;
 import io.winnow.internal.state.Snapshot;
 import io.winnow.internal.text.Merge;
@@ -16,7 +16,7 @@ import io.winnow.internal.write.Staging;
 import java.io.InputStream;
 
 /** A state, to which deltas and logged batches are applied one after another. */
-public final class Replay implements Changelog, AutoCloseable {
+public final class Replay implements ChangeListener, AutoCloseable {
     private final Workers workers;
     private final Changes.Space space;
     private final Generation first;
@@ -89,7 +89,7 @@ public final class Replay implements Changelog, AutoCloseable {
 
     /** Returns the state so far, with a hold for the caller. */
     public Snapshot result() {
-        for (Merge merge; (merge = state.extras().text().dueMerge()) != null; ) {
+        for (Merge merge; (merge = state.text().dueMerge()) != null; ) {
             state = Upkeep.withText(state, merge.run());
         }
         return state.retain();

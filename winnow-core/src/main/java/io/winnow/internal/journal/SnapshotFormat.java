@@ -12,10 +12,6 @@ import io.winnow.internal.graph.Graph;
 import io.winnow.internal.memory.Allocator;
 import io.winnow.internal.memory.Region;
 import io.winnow.internal.memory.Rows;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.SlotSet;
-import io.winnow.internal.memory.SlotTable;
-import io.winnow.internal.memory.Source;
 import io.winnow.internal.persist.ColdFiles;
 import io.winnow.internal.persist.Mapping;
 import io.winnow.internal.persist.SavedIndex;
@@ -23,11 +19,15 @@ import io.winnow.internal.persist.SnapshotReader;
 import io.winnow.internal.plan.Calibration;
 import io.winnow.internal.plan.Layout;
 import io.winnow.internal.plan.Population;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
+import io.winnow.internal.slots.SlotSet;
+import io.winnow.internal.slots.SlotTable;
 import io.winnow.internal.state.DocumentStore;
-import io.winnow.internal.state.Extras;
 import io.winnow.internal.state.Generation;
 import io.winnow.internal.state.History;
 import io.winnow.internal.state.NamedVectors;
+import io.winnow.internal.state.OptionalParts;
 import io.winnow.internal.state.Snapshot;
 import io.winnow.internal.state.VectorField;
 import io.winnow.internal.storage.VectorStore;
@@ -58,9 +58,8 @@ public final class SnapshotFormat {
         /** No writer may be running. */
         public static Frozen of(Snapshot snapshot) {
             Consumer<Sink> extents = snapshot.layout().extents().freeze();
-            List<Frozen> fields = snapshot.extras().vectors().states().stream()
-                    .map(Frozen::of)
-                    .toList();
+            List<Frozen> fields =
+                    snapshot.namedVectors().states().stream().map(Frozen::of).toList();
             return new Frozen(snapshot.retain(), snapshot.layout().graph(), extents, null, fields);
         }
 
@@ -80,7 +79,7 @@ public final class SnapshotFormat {
             writeOwn(sink);
             sink.putInt(fields.size());
             Iterator<Frozen> frozen = fields.iterator();
-            snapshot.extras().vectors().fields().forEach((name, field) -> {
+            snapshot.namedVectors().fields().forEach((name, field) -> {
                 sink.putString(name);
                 frozen.next().writeOwn(sink);
                 field.writeOwners(sink);
@@ -121,7 +120,7 @@ public final class SnapshotFormat {
             snapshot.history().writeTo(sink);
             sink.putInt(snapshot.samples().size());
             snapshot.samples().forEach(sink::putFloats);
-            snapshot.extras()
+            snapshot.optionalParts()
                     .writeTo(
                             sink,
                             snapshot.population().live(),
@@ -163,12 +162,12 @@ public final class SnapshotFormat {
             String name = source.getString();
             named = named.with(name, VectorField.readOwners(source, readOwn(source, arena, isReadOnly), state.live()));
         }
-        return state.with(state.extras().with(named));
+        return state.with(state.optionalParts().with(named));
     }
 
     private static Snapshot readOwn(Source source, Region arena, boolean isReadOnly) {
         IndexSettings settings = readSettings(source);
-        int capacity = source.getInt("the capacity", 0, Generation.MOST_SLOTS);
+        int capacity = source.getInt("the capacity", 0, Generation.MAX_SLOTS);
 
         // The ids come first: once they are read, the capacity is known to fit the file, and is safe to allocate for.
         Rows ids = source.getRows(Long.BYTES, capacity);
@@ -176,7 +175,7 @@ public final class SnapshotFormat {
         Partition partition = Partition.readFrom(source, settings.dimension(), capacity);
         partition.centroids().readLike(store.codes(), source);
         Extents extents = Extents.readFrom(source, partition, capacity);
-        Graph graph = Graph.readFrom(source, settings.degree(), capacity, partition.stray() + 1);
+        Graph graph = Graph.readFrom(source, settings.degree(), capacity, partition.outlierCell() + 1);
         DocumentStore documents = DocumentStore.readFrom(source, capacity);
 
         SlotSet vectors = SlotSet.readFrom(source, capacity);
@@ -191,7 +190,7 @@ public final class SnapshotFormat {
                 extents.used(),
                 History.readFrom(source),
                 source.getList(source.getInt(), () -> source.getFloats("a sample query", settings.dimension())),
-                Extras.readFrom(source, vectors, capacity));
+                OptionalParts.readFrom(source, vectors, capacity));
     }
 
     private static IndexSettings readSettings(Source source) {

@@ -53,7 +53,7 @@ final class SimdBitKernels implements BitKernels {
         finish(query, rows, slots, count, places, distances);
     }
 
-    /** A carry-save adder turns three vectors into two, which spares one of the dear counts. */
+    /** A carry-save adder turns three vectors into two, which spares one of the costly counts. */
     private static void compareThree(Query query, int word, MemorySegment rows, int[] slots, int count, int[] places) {
         LongVector signs0 = LongVector.fromArray(ROW_LONGS, query.signs, word);
         LongVector signs1 = LongVector.fromArray(ROW_LONGS, query.signs, word + WORDS);

@@ -9,7 +9,6 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,15 +22,15 @@ public final class ColdHeap {
     /** The stride of records that differ in size. The size of each follows its address. */
     public static final int VARIABLE = 0;
 
-    /** An address is its chunk's number plus one, and below that so many bits of offset. No record has address 0. */
+    /** An address is its chunk's number plus one, and below that this many bits of offset. No record has address 0. */
     private static final int OFFSET_BITS = 40;
 
     private static final int PAGE = 4 << 10;
-    private static final long LEAST_CHUNK_BYTES = 4 << 10;
-    private static final long LEAST_FILE_BYTES = 256 << 10;
+    private static final long MIN_CHUNK_BYTES = 4 << 10;
+    private static final long MIN_FILE_BYTES = 256 << 10;
 
     /** Syncing a larger file would hold up the log's syncs. Only the limit on a process's mappings makes it more. */
-    private static final long USUAL_MOST_CHUNK_BYTES = 64 << 20;
+    private static final long USUAL_MAX_CHUNK_BYTES = 64 << 20;
 
     private final Region region;
     private final int stride;
@@ -78,8 +77,8 @@ public final class ColdHeap {
     long chunkCapacity() {
         boolean isFile = region.allocator().writesFiles();
         long expected = isFile ? Math.max(chunkBytes(), (long) stride * capacity) : chunkMemory();
-        long least = isFile ? LEAST_FILE_BYTES : LEAST_CHUNK_BYTES;
-        return Math.clamp(expected / 8, least, Math.max(USUAL_MOST_CHUNK_BYTES, expected / 2048));
+        long least = isFile ? MIN_FILE_BYTES : MIN_CHUNK_BYTES;
+        return Math.clamp(expected / 8, least, Math.max(USUAL_MAX_CHUNK_BYTES, expected / 2048));
     }
 
     /** Makes later records go to another chunk, so that a checkpoint can make those up to now durable. */
@@ -127,11 +126,13 @@ public final class ColdHeap {
         recordBytes += size;
     }
 
-    private int addressBytes() {
+    /** Returns the bytes of a row of the {@link #table}. */
+    public int addressBytes() {
         return Long.BYTES + (stride == VARIABLE ? Integer.BYTES : 0);
     }
 
-    private synchronized Rows table() {
+    /** Returns the address of each slot's record. */
+    public synchronized Rows table() {
         Rows table = Objects.requireNonNullElseGet(addresses, () -> Rows.allocate(region, addressBytes(), capacity));
         addresses = table;
         return table;
@@ -148,16 +149,16 @@ public final class ColdHeap {
     }
 
     /** Gives a slot that has a record the address of an equal one in another heap. Readers get either. */
-    synchronized void redirect(ColdHeap other, int from, int to) {
+    public synchronized void redirect(ColdHeap other, int from, int to) {
         if (has(to) && other.has(from)) {
-            Source.require(sizeOf(to) == other.sizeOf(from), "a record differs from the one that was logged");
+            Integrity.require(sizeOf(to) == other.sizeOf(from), "a record differs from the one that was logged");
             recordBytes -= sizeOf(to);
             share(other, from, to);
         }
     }
 
     /** Returns what lets go of the chunks in memory, but those in which some slots have their records. */
-    synchronized Runnable retireMemory(int[] keptSlots) {
+    public synchronized Runnable retireMemory(int[] keptSlots) {
         Set<Chunk> retired =
                 chunks().filter(chunk -> !chunk.memory().isMapped()).collect(Collectors.toCollection(HashSet::new));
         Arrays.stream(keptSlots).filter(this::has).forEach(slot -> retired.remove(chunkAt(addressOf(slot))));
@@ -171,12 +172,12 @@ public final class ColdHeap {
         };
     }
 
-    long addressOf(int slot) {
+    public long addressOf(int slot) {
         Rows table = addresses;
         return table == null ? 0 : table.memory().get(Rows.LONG, table.offset(slot));
     }
 
-    Chunk chunkAt(long address) {
+    public Chunk chunkAt(long address) {
         Chunk chunk = numbered(numberAt(address));
         return chunk != null ? chunk : requireChunkAt(address);
     }
@@ -184,7 +185,7 @@ public final class ColdHeap {
     /** Looks under the lock, since a reader may see a redirected address before it sees that chunk. */
     private synchronized Chunk requireChunkAt(long address) {
         Chunk chunk = numbered(numberAt(address));
-        Source.require(chunk != null, "a record is in no chunk");
+        Integrity.require(chunk != null, "a record is in no chunk");
         return Objects.requireNonNull(chunk);
     }
 
@@ -193,12 +194,12 @@ public final class ColdHeap {
         return number >= 0 && number < known.length ? known[number] : null;
     }
 
-    static long offsetAt(long address) {
+    public static long offsetAt(long address) {
         return address & (1L << OFFSET_BITS) - 1;
     }
 
     /** Returns slots that have records, ordered by chunk and then by page. */
-    int[] inChunkOrder(int[] slots) {
+    public int[] inChunkOrder(int[] slots) {
         @Nullable Chunk[] known = chunks;
         long[] pagesBefore = new long[known.length + 1];
         for (int number = 0; number < known.length; number++) {
@@ -208,7 +209,7 @@ public final class ColdHeap {
         return Arrays.stream(slots)
                 .mapToLong(slot -> {
                     long address = addressOf(slot);
-                    Source.require(
+                    Integrity.require(
                             numberAt(address) >= 0 && numberAt(address) < known.length, "a record is in no chunk");
                     return (pagesBefore[numberAt(address)] + offsetAt(address) / PAGE) << Integer.SIZE | slot;
                 })
@@ -238,7 +239,7 @@ public final class ColdHeap {
         }
         int size = sizeOf(slot);
         Chunk chunk = chunkAt(address);
-        Source.require(size >= 0, "a record has a negative size");
+        Integrity.require(size >= 0, "a record has a negative size");
         chunk.verify(offsetAt(address), size);
         return chunk.memory().asSlice(offsetAt(address), size).toArray(JAVA_BYTE);
     }
@@ -283,11 +284,11 @@ public final class ColdHeap {
         return Arrays.stream(chunks).filter(Objects::nonNull);
     }
 
-    int stride() {
+    public int stride() {
         return stride;
     }
 
-    int capacity() {
+    public int capacity() {
         return capacity;
     }
 
@@ -331,23 +332,21 @@ public final class ColdHeap {
     }
 
     /** Returns its chunks by number. A number that is no longer used has null. */
-    @Nullable
-    Chunk[] numberedChunks() {
+    public @Nullable Chunk[] numberedChunks() {
         return chunks;
     }
 
-    static int numberAt(long address) {
+    public static int numberAt(long address) {
         return (int) (address >>> OFFSET_BITS) - 1;
     }
 
-    /** Writes the addresses of some slots, whose chunks a {@link #cut} has finished. */
-    void writeAddresses(Sink sink, IntPredicate present) {
-        sink.putRows(table(), present);
-        sink.putLong(recordBytesAtCut);
+    /** Returns the bytes of the records that the last {@link #cut} finished. */
+    public long recordBytesAtCut() {
+        return recordBytesAtCut;
     }
 
     /** Gives the next number to a chunk, whose hold it takes over, or with null to none. */
-    synchronized void addSaved(@Nullable Chunk chunk) {
+    public synchronized void addSaved(@Nullable Chunk chunk) {
         if (chunk == null) {
             chunks = Arrays.copyOf(chunks, chunks.length + 1);
         } else {
@@ -356,8 +355,9 @@ public final class ColdHeap {
         }
     }
 
-    synchronized void readAddresses(Source source) {
-        addresses = source.getRows(addressBytes(), capacity);
-        recordBytes = source.getLong();
+    /** Takes over a saved {@link #table}, whose records have this many bytes. */
+    public synchronized void restore(Rows table, long bytes) {
+        addresses = table;
+        recordBytes = bytes;
     }
 }

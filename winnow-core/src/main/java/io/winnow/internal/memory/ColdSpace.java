@@ -5,7 +5,7 @@ import java.lang.foreign.MemorySegment;
 
 /** A directory's cold files. */
 public interface ColdSpace {
-    /** Starts a file with room for so many bytes. The caller is its one holder. */
+    /** Starts a file with room for this many bytes. The caller is its one holder. */
     Chunk create(long capacity);
 
     /** Returns whether a chunk is one of these files. */

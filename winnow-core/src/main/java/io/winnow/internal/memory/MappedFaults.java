@@ -26,7 +26,7 @@ public final class MappedFaults {
         }
     }
 
-    /** Takes the errors that the JVM has yet to throw, lest they surface in the caller's code. */
+    /** Catches the errors that the JVM has yet to throw, so that they do not surface in the caller's code. */
     @SuppressWarnings("ThreadPriorityCheck") // The call is not for the scheduler.
     public static void discardPending() {
         while (true) {

@@ -45,7 +45,7 @@ final class MemoryChunk extends Chunk {
 
     @Override
     public void verify(long offset, long bytes) {
-        Source.require(offset + bytes <= length, "a record overruns its chunk");
+        Integrity.require(offset + bytes <= length, "a record overruns its chunk");
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.winnow.internal.memory;
 
+import io.winnow.internal.collections.IntList;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -22,7 +23,7 @@ public final class Reclaimer {
     /** Reclaiming a file at this share of dead bytes writes one and a half bytes for each that it frees. */
     private static final double DEAD_SHARE_OF_FILE = 0.4;
 
-    /** Memory is dearer than disk, and copying it is cheaper. */
+    /** Memory is costlier than disk, and copying it is cheaper. */
     private static final double DEAD_SHARE_OF_MEMORY = 1 / 16.0;
 
     /** Small chunks are merged once there are more than this many. */

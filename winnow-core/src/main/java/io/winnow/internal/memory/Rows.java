@@ -29,7 +29,7 @@ public record Rows(
     /** Bytes after the last row, so that a kernel may load a whole SIMD vector past the end of any row. */
     public static final int OVERHANG = 64;
 
-    static final int MOST_TOUCHED = 128 << 10;
+    public static final int MAX_TOUCHED = 128 << 10;
 
     /** Verifies a range of the segment, and throws a {@code CorruptIndexException} if it is damaged. */
     public interface Guard {
@@ -79,7 +79,7 @@ public record Rows(
             return sum;
         }
         // Past this much the rows would push each other out of the cache, and the processor fetches ahead by itself.
-        int length = Math.min(stride, MOST_TOUCHED / Math.max(1, count));
+        int length = Math.min(stride, MAX_TOUCHED / Math.max(1, count));
         for (int at = 0; at < length; at += 2 * CACHE_LINE) {
             for (int i = 0; i < count; i++) {
                 long start = (long) rows[i] * stride + at;

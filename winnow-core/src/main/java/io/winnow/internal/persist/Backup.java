@@ -117,11 +117,12 @@ public final class Backup {
         }
     }
 
-    /** The header is made anew, since the writer's marks may by now vouch for more than is copied. */
+    /** The header is made anew, since the writer's header may by now vouch for more than is copied. */
     private void copyLog(LogReader log, Disk.Output file) throws IOException {
-        write(file, 0, Marks.header(log.stamp()));
-        transfer(log.file(), Marks.HEADER_BYTES, log.end(), file);
-        Marks.EMPTY.advance(file, log.stamp(), Math.min(log.marks().durable(), log.end()));
+        write(file, 0, DurableLength.header(log.stamp()));
+        transfer(log.file(), DurableLength.HEADER_BYTES, log.end(), file);
+        DurableLength.EMPTY.advance(
+                file, log.stamp(), Math.min(log.durableLength().durable(), log.end()));
     }
 
     private void transfer(InputFile source, long start, long end, Disk.Output file) throws IOException {

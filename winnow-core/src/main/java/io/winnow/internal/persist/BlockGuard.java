@@ -1,6 +1,6 @@
 package io.winnow.internal.persist;
 
-import io.winnow.internal.memory.IntList;
+import io.winnow.internal.collections.IntList;
 import io.winnow.internal.memory.Rows;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;

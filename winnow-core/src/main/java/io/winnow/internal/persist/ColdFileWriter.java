@@ -2,7 +2,7 @@ package io.winnow.internal.persist;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
-import io.winnow.internal.memory.IntList;
+import io.winnow.internal.collections.IntList;
 import io.winnow.internal.memory.Rows;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes one {@link ColdFile}, for one thread at a time. Checksums are of the bytes as they were given. */
 final class ColdFileWriter {
     /** The seal moves ahead of the records in steps, which spares a second write for each of them. */
-    private static final long MOST_SEAL_STEP = 256 << 10;
+    private static final long MAX_SEAL_STEP = 256 << 10;
 
     private final Disk disk;
     private final Path path;
@@ -64,11 +64,11 @@ final class ColdFileWriter {
         return file != null && length + bytes <= capacity;
     }
 
-    /** Moves the seal out of the way of so many more bytes, and returns where it is. */
+    /** Moves the seal out of the way of this many more bytes, and returns where it is. */
     long moveSealPast(int bytes) throws IOException {
         long needed = length + bytes + Rows.OVERHANG;
         if (needed > seal) {
-            long step = Math.min(length / 16, MOST_SEAL_STEP);
+            long step = Math.min(length / 16, MAX_SEAL_STEP);
             long next = Math.min(Math.ceilDiv(needed + step, Long.BYTES) * Long.BYTES, lastSeal());
             writeSeal(Objects.requireNonNull(file), next);
             seal = next;

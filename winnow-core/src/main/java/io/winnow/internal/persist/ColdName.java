@@ -1,7 +1,7 @@
 package io.winnow.internal.persist;
 
+import io.winnow.internal.memory.Integrity;
 import io.winnow.internal.memory.Rows;
-import io.winnow.internal.memory.Source;
 import java.nio.ByteBuffer;
 
 /**
@@ -12,15 +12,15 @@ import java.nio.ByteBuffer;
  * @param seal where the file repeats its id; the records' checksums follow that
  */
 record ColdName(long id, long length, long seal) {
-    private static final long MOST_BYTES = 1L << 40;
+    private static final long MAX_BYTES = 1L << 40;
 
     static ColdName readFrom(ByteBuffer in) {
-        Source.require(in.remaining() == 3 * Long.BYTES, "a cold file's name has the wrong length");
+        Integrity.require(in.remaining() == 3 * Long.BYTES, "a cold file's name has the wrong length");
         var name = new ColdName(in.getLong(), in.getLong(), in.getLong());
-        Source.require(
+        Integrity.require(
                 name.id != 0
                         && name.length >= 0
-                        && name.seal < MOST_BYTES
+                        && name.seal < MAX_BYTES
                         && name.seal - Rows.OVERHANG >= name.length
                         && name.seal > 0,
                 "a cold file's size is out of range");

@@ -18,16 +18,20 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Keeps a directory to one writer, and dies with its process.
+ * Keeps a directory to one writer. The lock ends with its process.
  *
- * <p>POSIX drops a process's lock when it closes any descriptor of the file. A refused second writer would do that, so
- * the file that keeps other processes out is opened only after a shared lock on another, which the JVM grants once
- * whatever the class loader or the spelling of the path. A program that reads its own directory does it too, so the
- * writer also signs the file. A second writer that gets the lock still gives way to a signer that is running, and a
- * first that finds its signature gone acknowledges nothing more.
+ * <p>POSIX drops a process's lock when the process closes any descriptor of that file. That can happen in two ways:
+ *
+ * <ul>
+ * <li>A second writer in this JVM opens the file, is refused and closes it. To prevent that, a writer first takes a
+ * shared lock on another file, which the JVM grants only once, whatever the class loader or the spelling of the path.
+ * <li>The program reads the files of its own directory. So the writer also puts its <em>signature</em> in the file. A
+ * second writer that gets the lock still gives way if the signer is running. A writer that finds its signature gone
+ * acknowledges no more writes.
+ * </ul>
  */
 final class DirectoryLock implements Closeable {
-    private static final int MOST_SIGNATURE_BYTES = 256;
+    private static final int MAX_SIGNATURE_BYTES = 256;
 
     private static final Pattern SIGNATURE =
             Pattern.compile("(?<file>.*)\n(?<pid>[0-9]{1,18})\n(?<start>[0-9]{1,18})\n(?<random>.+)\n?");
@@ -115,7 +119,7 @@ final class DirectoryLock implements Closeable {
     }
 
     private String readSignature() throws IOException {
-        byte[] bytes = new byte[MOST_SIGNATURE_BYTES];
+        byte[] bytes = new byte[MAX_SIGNATURE_BYTES];
         return new String(bytes, 0, Math.max(0, inSystem.read(0, bytes, 0, bytes.length)), UTF_8);
     }
 

@@ -2,7 +2,7 @@ package io.winnow.internal.persist;
 
 import io.winnow.CorruptIndexException;
 import io.winnow.internal.memory.Rows;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.serial.Source;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;

@@ -30,7 +30,7 @@ final class FrameReader {
         readRaw(frame.array(), 0, Format.FRAME_HEAD);
         int head = frame.getInt(0);
         int length = head & 0xffffff;
-        // The length is verified first, lest a damaged one wait for bytes that a stream will never send.
+        // The length is verified first, so that a damaged one cannot wait for bytes that a stream will never send.
         if (frame.getInt(Integer.BYTES) != ~head || length > Format.MAX_PAYLOAD) {
             throw damaged("no frame starts at byte " + start);
         }

@@ -37,7 +37,9 @@ public record IndexFiles(Path directory) {
             // Creation writes a draft, then the first log, then renames the draft. So this order cannot miss both.
             List<Long> logs = logNumbers();
             boolean beingCreated = logs.isEmpty()
-                    || (logs.equals(List.of(1L)) && Files.exists(draft()) && sizeOf(log(1)) <= Marks.HEADER_BYTES);
+                    || (logs.equals(List.of(1L))
+                            && Files.exists(draft())
+                            && sizeOf(log(1)) <= DurableLength.HEADER_BYTES);
             return !beingCreated || Files.exists(checkpoint());
         } catch (IOException failure) {
             throw Format.failed("read " + directory, failure);

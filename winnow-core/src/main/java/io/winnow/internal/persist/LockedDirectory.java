@@ -1,6 +1,6 @@
 package io.winnow.internal.persist;
 
-import io.winnow.internal.memory.Sink;
+import io.winnow.internal.serial.Sink;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  */
 public final class LockedDirectory implements AutoCloseable {
     /** A file system may make the log's sync wait for a draft's, so a draft is synced in pieces of this size. */
-    private static final int MOST_UNSYNCED_BYTES = 8 << 20;
+    private static final int MAX_UNSYNCED_BYTES = 8 << 20;
 
     private final IndexFiles files;
     private final Disk disk;
@@ -128,18 +128,18 @@ public final class LockedDirectory implements AutoCloseable {
     /** Clears away what a crash left, and opens the last log to append to it. The checkpoint has been read. */
     public Log resume(SavedIndex saved) {
         LogReader last = saved.logs().getLast();
-        Marks marks = last.marks();
+        DurableLength durableLength = last.durableLength();
         try {
             // A killed writer may have renamed the checkpoint without making that durable.
             disk.syncDirectory(files.directory());
             disk.delete(files.draft());
             deleteAllBut(saved, saved.coldIds());
             for (LogReader log : saved.logs()) {
-                try (LogWriter writer = LogWriter.open(disk, files, log.stamp(), log.marks(), log.end())) {
-                    marks = writer.recover();
+                try (LogWriter writer = LogWriter.open(disk, files, log.stamp(), log.durableLength(), log.end())) {
+                    durableLength = writer.recover();
                 }
             }
-            return new Log(disk, files, lock, LogWriter.open(disk, files, last.stamp(), marks, last.end()));
+            return new Log(disk, files, lock, LogWriter.open(disk, files, last.stamp(), durableLength, last.end()));
         } catch (IOException failure) {
             throw Format.failed("open " + files.directory() + " for writing", failure);
         }
@@ -191,7 +191,7 @@ public final class LockedDirectory implements AutoCloseable {
                     unsynced += length;
                 }
                 position += length;
-                if (unsynced >= MOST_UNSYNCED_BYTES) {
+                if (unsynced >= MAX_UNSYNCED_BYTES) {
                     unsynced = 0;
                     file.sync();
                 }

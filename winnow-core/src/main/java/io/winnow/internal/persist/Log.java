@@ -61,7 +61,7 @@ public final class Log implements AutoCloseable {
             current.clean();
             Stamp stamp = current.stamp().next();
             LogWriter.create(disk, files, stamp);
-            LogWriter next = LogWriter.open(disk, files, stamp, Marks.EMPTY, Marks.HEADER_BYTES);
+            LogWriter next = LogWriter.open(disk, files, stamp, DurableLength.EMPTY, DurableLength.HEADER_BYTES);
             LogWriter previous = current;
             try {
                 previous.seal();

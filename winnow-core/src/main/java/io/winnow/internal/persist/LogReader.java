@@ -13,10 +13,10 @@ import java.nio.ByteBuffer;
  * @param end where its seal or its last whole batch ends
  * @param sealed whether the next log continues it
  */
-record LogReader(InputFile file, Stamp stamp, Marks marks, long start, long end, boolean sealed) {
+record LogReader(InputFile file, Stamp stamp, DurableLength durableLength, long start, long end, boolean sealed) {
     /** Verifies a log and finds its end. A writer may be appending to it. */
     static LogReader scan(InputFile file, Stamp expected) throws IOException {
-        return scan(file, expected, Marks.HEADER_BYTES);
+        return scan(file, expected, DurableLength.HEADER_BYTES);
     }
 
     /** Scans from the end of a batch on. */
@@ -26,13 +26,13 @@ record LogReader(InputFile file, Stamp stamp, Marks marks, long start, long end,
         if (stamp.index() != expected.index() || stamp.log() != expected.log()) {
             throw Format.foreign(file.name());
         }
-        // The marks are read first, so that all they vouch for is within the length.
-        Marks marks = Marks.read(header, stamp, file.name());
+        // The durable length is read first, so that all it vouches for is within the length.
+        DurableLength durableLength = DurableLength.read(header, stamp, file.name());
         long length = file.length();
-        if (length < marks.durable()) {
+        if (length < durableLength.durable()) {
             throw Format.cutShort(file.name());
         }
-        if (length == Marks.HEADER_BYTES && !marks.intact()) {
+        if (length == DurableLength.HEADER_BYTES && !durableLength.intact()) {
             throw Format.damaged(file.name(), "its header fails its checksum");
         }
         FrameReader frames = frames(file, stamp, start);
@@ -41,21 +41,21 @@ record LogReader(InputFile file, Stamp stamp, Marks marks, long start, long end,
             while (end < length) {
                 int kind = frames.next();
                 if (kind == Format.NEXT_LOG) {
-                    return new LogReader(file, stamp, marks, start, frames.position(), true);
+                    return new LogReader(file, stamp, durableLength, start, frames.position(), true);
                 }
                 new BatchStream(frames, kind).drain();
                 end = frames.position();
             }
         } catch (CorruptIndexException fault) {
-            if (end < marks.durable()) {
+            if (end < durableLength.durable()) {
                 throw fault;
             }
         }
-        return new LogReader(file, stamp, marks, start, end, false);
+        return new LogReader(file, stamp, durableLength, start, end, false);
     }
 
     /** Gives each batch to a changelog, and returns false if that refuses one or the writer has taken one back. */
-    boolean replay(Changelog changelog) {
+    boolean replay(ChangeListener changelog) {
         FrameReader frames = frames(file, stamp, start);
         while (frames.position() < batchesEnd()) {
             long batchStart = frames.position();
@@ -67,7 +67,7 @@ record LogReader(InputFile file, Stamp stamp, Marks marks, long start, long end,
                 batch.drain();
             } catch (CorruptIndexException fault) {
                 // Since the scan, a live writer may have taken back a batch that it could not sync.
-                if (batch.broken && batchStart >= marks.durable()) {
+                if (batch.broken && batchStart >= durableLength.durable()) {
                     return false;
                 }
                 throw fault;

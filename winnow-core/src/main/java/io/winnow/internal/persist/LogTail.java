@@ -25,7 +25,7 @@ public final class LogTail {
         this.checkpoint = saved.stamp();
         this.delta = saved.lastStamp();
         LogReader last = saved.logs().reversed().stream()
-                .filter(each -> each.batchesEnd() > Marks.HEADER_BYTES)
+                .filter(each -> each.batchesEnd() > DurableLength.HEADER_BYTES)
                 .findFirst()
                 .orElse(saved.logs().getFirst());
         this.log = last.stamp();
@@ -42,7 +42,7 @@ public final class LogTail {
     }
 
     private byte[] bytesBefore(InputFile file) throws IOException {
-        return position == Marks.HEADER_BYTES
+        return position == DurableLength.HEADER_BYTES
                 ? new byte[0]
                 : file.streamFrom(position - Integer.BYTES).readNBytes(Integer.BYTES);
     }
@@ -51,7 +51,7 @@ public final class LogTail {
      * Gives a changelog the deltas and the batches that have come since the last call. Returns false if the follower
      * must start afresh from the checkpoint, as it must after a failure too.
      */
-    public boolean follow(Changelog changelog) {
+    public boolean follow(ChangeListener changelog) {
         try {
             do {
                 if (hasNewCheckpoint() || !followDeltas(changelog) || !followLogs(changelog)) {
@@ -69,7 +69,7 @@ public final class LogTail {
         }
     }
 
-    private boolean followDeltas(Changelog changelog) throws IOException {
+    private boolean followDeltas(ChangeListener changelog) throws IOException {
         while (hasNewDelta()) {
             try (InputFile file = InputFile.open(files.delta(delta.log()))) {
                 DeltaFile next = DeltaFile.of(file, delta);
@@ -80,7 +80,7 @@ public final class LogTail {
                 delta = next.stamp();
                 if (!isPassed) {
                     log = delta;
-                    moveTo(file, Marks.HEADER_BYTES);
+                    moveTo(file, DurableLength.HEADER_BYTES);
                 }
             }
         }
@@ -88,7 +88,7 @@ public final class LogTail {
     }
 
     /** Goes as far as the logs are there. A new delta may have taken the place of the rest. */
-    private boolean followLogs(Changelog changelog) throws IOException {
+    private boolean followLogs(ChangeListener changelog) throws IOException {
         for (InputFile opened; (opened = openLog()) != null; ) {
             try (InputFile file = opened) {
                 if (!Arrays.equals(bytesBefore(file), lastBytes)) {
@@ -104,14 +104,14 @@ public final class LogTail {
                     return true;
                 }
                 log = log.next();
-                moveTo(file, Marks.HEADER_BYTES);
+                moveTo(file, DurableLength.HEADER_BYTES);
             }
         }
         return true;
     }
 
     private boolean isNextLogInUse() {
-        return IndexFiles.sizeOf(files.log(log.log() + 1)) > Marks.HEADER_BYTES;
+        return IndexFiles.sizeOf(files.log(log.log() + 1)) > DurableLength.HEADER_BYTES;
     }
 
     private @Nullable InputFile openLog() throws IOException {

@@ -18,18 +18,18 @@ final class LogWriter implements Closeable {
     private final Disk.Output file;
     private final Stamp stamp;
     private FrameWriter frames;
-    private Marks marks;
+    private DurableLength durableLength;
     private long synced;
 
     /** Whether the file may still hold bytes of a failed write. Nothing is appended until they are gone. */
-    private boolean soiled;
+    private boolean hasFailedBytes;
 
-    private LogWriter(Disk disk, Path path, Stamp stamp, Marks marks, long end) throws IOException {
+    private LogWriter(Disk disk, Path path, Stamp stamp, DurableLength durableLength, long end) throws IOException {
         this.path = path;
         this.identity = DirectoryLock.identityOf(path);
         this.file = disk.open(path);
         this.stamp = stamp;
-        this.marks = marks;
+        this.durableLength = durableLength;
         this.synced = end;
         this.frames = new FrameWriter(file.streamFrom(end), stamp, end);
     }
@@ -39,23 +39,24 @@ final class LogWriter implements Closeable {
         Path path = files.log(stamp.log());
         disk.delete(path);
         try (Disk.Output file = disk.open(path)) {
-            file.write(0, Marks.header(stamp), 0, Marks.HEADER_BYTES);
+            file.write(0, DurableLength.header(stamp), 0, DurableLength.HEADER_BYTES);
             file.sync();
         }
         disk.syncDirectory(files.directory());
     }
 
     /** Opens a log whose whole batches reach to {@code end}. */
-    static LogWriter open(Disk disk, IndexFiles files, Stamp stamp, Marks marks, long end) throws IOException {
-        return new LogWriter(disk, files.log(stamp.log()), stamp, marks, end);
+    static LogWriter open(Disk disk, IndexFiles files, Stamp stamp, DurableLength durableLength, long end)
+            throws IOException {
+        return new LogWriter(disk, files.log(stamp.log()), stamp, durableLength, end);
     }
 
     /** Cuts off a torn end. What a killed writer never synced is about to be built on, so it is made durable. */
-    Marks recover() throws IOException {
-        soiled = true;
+    DurableLength recover() throws IOException {
+        hasFailedBytes = true;
         clean();
         mark();
-        return marks;
+        return durableLength;
     }
 
     void append(List<MemorySegment> batch) throws IOException {
@@ -96,10 +97,10 @@ final class LogWriter implements Closeable {
 
     /** Removes what a failed write left, if that could not be done at the time. */
     void clean() throws IOException {
-        if (soiled) {
+        if (hasFailedBytes) {
             file.truncate(synced);
             file.sync();
-            soiled = false;
+            hasFailedBytes = false;
         }
     }
 
@@ -119,13 +120,13 @@ final class LogWriter implements Closeable {
 
     /** Returns the bytes of synced batches. */
     long bytes() {
-        return synced - Marks.HEADER_BYTES;
+        return synced - DurableLength.HEADER_BYTES;
     }
 
     private void mark() {
         try {
-            if (marks.durable() < synced) {
-                marks = marks.advance(file, stamp, synced);
+            if (durableLength.durable() < synced) {
+                durableLength = durableLength.advance(file, stamp, synced);
             }
         } catch (IOException _) {
             // The batches are durable, so the write has succeeded. The other slot still holds a lower bound.
@@ -137,7 +138,7 @@ final class LogWriter implements Closeable {
             clean();
             step.run();
         } catch (Throwable failure) {
-            soiled = true;
+            hasFailedBytes = true;
             frames = new FrameWriter(file.streamFrom(synced), stamp, synced);
             try {
                 clean();

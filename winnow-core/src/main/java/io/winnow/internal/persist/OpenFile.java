@@ -21,7 +21,7 @@ record OpenFile(AsynchronousFileChannel channel) implements Disk.Output {
     static final boolean IS_WINDOWS = System.getProperty("os.name", "").startsWith("Windows");
 
     /** A channel copies each write to a buffer that its thread then keeps. */
-    private static final int MOST_BYTES_AT_ONCE = 256 << 10;
+    private static final int MAX_BYTES_AT_ONCE = 256 << 10;
 
     static OpenFile open(Path path, OpenOption... options) throws IOException {
         // Windows parks the executor's threads on a completion port, so there it must have threads of its own.
@@ -31,13 +31,13 @@ record OpenFile(AsynchronousFileChannel channel) implements Disk.Output {
 
     /** Returns how many bytes were read, or -1 at the end. */
     int read(long position, byte[] bytes, int from, int length) throws IOException {
-        return await(channel.read(ByteBuffer.wrap(bytes, from, Math.min(length, MOST_BYTES_AT_ONCE)), position));
+        return await(channel.read(ByteBuffer.wrap(bytes, from, Math.min(length, MAX_BYTES_AT_ONCE)), position));
     }
 
     @Override
     public void write(long position, byte[] bytes, int from, int length) throws IOException {
         for (int done = 0; done < length; ) {
-            ByteBuffer part = ByteBuffer.wrap(bytes, from + done, Math.min(length - done, MOST_BYTES_AT_ONCE));
+            ByteBuffer part = ByteBuffer.wrap(bytes, from + done, Math.min(length - done, MAX_BYTES_AT_ONCE));
             done += await(channel.write(part, position + done));
         }
     }

@@ -131,7 +131,7 @@ public final class SavedIndex implements AutoCloseable {
     }
 
     /** Gives a changelog that has just the checkpoint each delta, and then each logged batch. */
-    public void replay(Changelog changelog, @Nullable ColdFiles owner) {
+    public void replay(ChangeListener changelog, @Nullable ColdFiles owner) {
         for (DeltaFile delta : deltas) {
             if (!changelog.applyDelta(delta.reader(coldOpener(owner)), false)) {
                 throw Format.foreign(delta.file().name());

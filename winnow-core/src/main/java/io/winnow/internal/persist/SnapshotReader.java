@@ -1,11 +1,11 @@
 package io.winnow.internal.persist;
 
 import io.winnow.CorruptIndexException;
+import io.winnow.internal.collections.IntList;
 import io.winnow.internal.memory.Chunk;
-import io.winnow.internal.memory.IntList;
 import io.winnow.internal.memory.Region;
 import io.winnow.internal.memory.Rows;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.serial.Source;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.foreign.Arena;

@@ -1,10 +1,10 @@
 package io.winnow.internal.persist;
 
+import io.winnow.internal.collections.IntList;
 import io.winnow.internal.memory.Chunk;
 import io.winnow.internal.memory.ColdSpace;
-import io.winnow.internal.memory.IntList;
 import io.winnow.internal.memory.Rows;
-import io.winnow.internal.memory.Sink;
+import io.winnow.internal.serial.Sink;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

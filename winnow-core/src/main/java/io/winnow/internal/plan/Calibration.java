@@ -1,8 +1,8 @@
 package io.winnow.internal.plan;
 
 import io.winnow.Limits;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
 import java.util.List;
 
 /** What each plan needs on this index for each recall, as {@link Calibrator} measured it. Immutable. */
@@ -11,7 +11,7 @@ public final class Calibration {
     static final int K = 10;
 
     /** Below this many vectors a scan is about as fast as any plan, so nothing is measured. */
-    public static final int LEAST_VECTORS = 2048;
+    public static final int MIN_VECTORS = 2048;
 
     /** The lengths of walk at which distances per hop are measured. */
     static final int SHORT_WALK = 16;
@@ -23,7 +23,7 @@ public final class Calibration {
             0,
             false,
             new Needs(
-                    Curves.constant(Collector.NO_DOUBT_LEFT),
+                    Curves.constant(Collector.MAX_ERROR_BOUND),
                     Curves.constant(0),
                     Curves.constant(20 * K),
                     Curves.constant(1),
@@ -34,17 +34,17 @@ public final class Calibration {
     /**
      * The efforts that reach each recall.
      *
-     * @param doubts by how many standard errors the search codes may overstate a distance
+     * @param errorBounds by how many standard errors the search codes may overstate a distance
      * @param slacks how far past its cutoff the walk goes; see {@link GraphPlan}
      * @param windows how many matches the walk gathers, if it goes by their number alone
      * @param reaches the cells plan's reach; see {@link CellBounds}
-     * @param reachesApart the reach for a filter that passes whole regions away from the query
+     * @param reachesApart the reach for a clustered filter, whose matches lie away from the query
      */
-    record Needs(Curves doubts, Curves slacks, Curves windows, Curves reaches, Curves reachesApart) {
+    record Needs(Curves errorBounds, Curves slacks, Curves windows, Curves reaches, Curves reachesApart) {
         /** Returns efforts that are enough for the queries of both. */
         Needs max(Needs other) {
             return new Needs(
-                    doubts.max(other.doubts),
+                    errorBounds.max(other.errorBounds),
                     slacks.max(other.slacks),
                     windows.max(other.windows),
                     reaches.max(other.reaches),
@@ -55,7 +55,7 @@ public final class Calibration {
     /**
      * The work that a usual query does at those efforts, which the planner prices.
      *
-     * @param reranks how many matches the search codes leave in doubt
+     * @param reranks how many matches must be reranked
      * @param gathered how many matches the walk gathers
      * @param windows how many it would have to gather for the recall, which is fewer, as the slack is for all families
      * @param shares the share of all slots that the cells plan probes
@@ -91,7 +91,7 @@ public final class Calibration {
         return coversGraph;
     }
 
-    /** Estimates the distances that a walk of so many hops computes. Longer walks meet more visited nodes. */
+    /** Estimates the distances that a walk of this many hops computes. Longer walks meet more visited nodes. */
     double distancesOfWalk(double hops) {
         double along = Math.clamp(Math.log(hops / SHORT_WALK) / Math.log((double) LONG_WALK / SHORT_WALK), 0, 2);
         return hops * usual.perHopOfShortWalk * Math.pow(usual.perHopOfLongWalk / usual.perHopOfShortWalk, along);
@@ -100,7 +100,7 @@ public final class Calibration {
     public void writeTo(Sink sink) {
         sink.putInt(basis);
         sink.putInt(coversGraph ? 1 : 0);
-        List.of(needs.doubts, needs.slacks, needs.windows, needs.reaches, needs.reachesApart)
+        List.of(needs.errorBounds, needs.slacks, needs.windows, needs.reaches, needs.reachesApart)
                 .forEach(curves -> sink.putFloats(curves.values()));
         List.of(usual.reranks, usual.gathered, usual.windows, usual.shares)
                 .forEach(curves -> sink.putFloats(curves.values()));

@@ -3,9 +3,9 @@ package io.winnow.internal.plan;
 import io.winnow.Workers;
 import io.winnow.internal.graph.Graph;
 import io.winnow.internal.graph.Walk;
-import io.winnow.internal.memory.Parallel;
-import io.winnow.internal.memory.SlotSet;
+import io.winnow.internal.slots.SlotSet;
 import io.winnow.internal.storage.CodeScorer;
+import io.winnow.internal.threads.Parallel;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -33,8 +33,8 @@ public final class Calibrator {
     /** The measured recall must beat the target by this many of its standard errors. */
     private static final double MARGIN = 2;
 
-    /** The doubt at which true neighbours are searched for. */
-    private static final float DOUBT_OF_TRUTH = 3.5f;
+    /** The error bound with which the true neighbours are searched for. */
+    private static final float ERROR_BOUND_OF_TRUTH = 3.5f;
 
     /** The trials of a family that its usual work is measured on. */
     private static final int PRICED = 96;
@@ -61,7 +61,7 @@ public final class Calibrator {
 
     /** Returns efforts that suit the index's own vectors, points beside them, and the user's samples. */
     public static Calibration measure(Layout layout, Population population, List<float[]> samples, Workers workers) {
-        return population.live().size() < Calibration.LEAST_VECTORS
+        return population.live().size() < Calibration.MIN_VECTORS
                 ? Calibration.NONE
                 : new Calibrator(layout, population, workers).measure(samples);
     }
@@ -109,11 +109,11 @@ public final class Calibrator {
         for (int level = 0; level < walked; level++) {
             giveUpWalks(trials, level);
         }
-        // Leaving a row out tears a hole in the graph, which is margin enough for the walk.
+        // Leaving a row out removes a node from the graph. That makes its walk harder, so it needs no margin.
         double margin = trials.getFirst().own == Graph.NONE ? MARGIN : 0;
         Curves unknown = Curves.constant(Float.POSITIVE_INFINITY);
         return new Calibration.Needs(
-                efforts(trials, MARGIN, levels.size(), (trial, level) -> trial.doubts.get(level)),
+                efforts(trials, MARGIN, levels.size(), (trial, level) -> trial.errorBounds.get(level)),
                 hasGraph
                         ? efforts(trials, margin, walked, (trial, level) -> trial.walks.get(level).slackNeeds)
                         : unknown,
@@ -124,7 +124,10 @@ public final class Calibrator {
                 efforts(trials, MARGIN, 1, (trial, _) -> trial.reaches.getLast()));
     }
 
-    /** A few neighbours that were not found are taken to lie just past the walk. More show the graph to be of no use. */
+    /**
+     * If the walks missed a few neighbours, those count as lying just past their ends. If they missed more, no effort
+     * is enough.
+     */
     private static void giveUpWalks(List<Trial> trials, int level) {
         double missing = mean(trials, trial -> trial.walks.get(level).missing());
         float factor = missing > 0.03 * Calibration.K ? Float.POSITIVE_INFINITY : 1.25f;
@@ -156,7 +159,7 @@ public final class Calibrator {
 
     private void findTruths(List<Trial> trials, int[] region, List<Collector> collectors) {
         for (int i = 0; i < trials.size(); i++) {
-            collectors.get(i).start(trials.get(i).query, Goal.nearest(Calibration.K + 1), DOUBT_OF_TRUTH);
+            collectors.get(i).start(trials.get(i).query, Goal.nearest(Calibration.K + 1), ERROR_BOUND_OF_TRUTH);
         }
         for (int level = 0; level <= levels.size(); level++) {
             int[] slots = level < levels.size() ? levels.get(level) : region;
@@ -174,11 +177,12 @@ public final class Calibrator {
     }
 
     private Calibration.Usual usualWork(List<Trial> trials, Calibration.Needs needs) {
-        int[] sizes = IntStream.range(0, layout.partition().stray())
+        int[] sizes = IntStream.range(0, layout.partition().outlierCell())
                 .map(layout.extents()::size)
                 .toArray();
         return new Calibration.Usual(
-                needs.doubts().map((level, doubt) -> mean(trials, trial -> reranksWith(trial, level, doubt))),
+                needs.errorBounds()
+                        .map((level, errorBound) -> mean(trials, trial -> reranksWith(trial, level, errorBound))),
                 needs.slacks()
                         .map((level, slack) -> hasGraph
                                 ? typical(
@@ -196,9 +200,10 @@ public final class Calibrator {
                 (float) mean(trials, trial -> trial.perHopOfLongWalk));
     }
 
-    /** The matches in doubt grow about exponentially with the doubt. */
-    private static double reranksWith(Trial trial, int level, float doubt) {
-        return Calibration.K * Math.pow((double) trial.reranks.get(level) / Calibration.K, doubt / DOUBT_OF_TRUTH);
+    /** The matches to rerank grow about exponentially with the error bound. */
+    private static double reranksWith(Trial trial, int level, float errorBound) {
+        return Calibration.K
+                * Math.pow((double) trial.reranks.get(level) / Calibration.K, errorBound / ERROR_BOUND_OF_TRUTH);
     }
 
     /** Returns the share of slots that lie in the cells probed at a reach. */
@@ -217,7 +222,7 @@ public final class Calibrator {
         return trials.stream().mapToDouble(measure).average().orElseThrow();
     }
 
-    /** Returns the geometric mean, which a few trials that are far dearer than real queries do not sway. */
+    /** Returns the geometric mean, which a few trials that are far costlier than real queries do not sway. */
     private static double typical(List<Trial> trials, ToDoubleFunction<Trial> measure) {
         return Math.exp(mean(trials, trial -> Math.log(measure.applyAsDouble(trial))));
     }

@@ -2,7 +2,7 @@ package io.winnow.internal.plan;
 
 import io.winnow.Metric;
 import io.winnow.internal.cells.Centroids;
-import io.winnow.internal.memory.Packed;
+import io.winnow.internal.collections.Packed;
 import io.winnow.internal.storage.CodeScorer;
 import io.winnow.internal.storage.Vectors;
 
@@ -14,9 +14,9 @@ import io.winnow.internal.storage.Vectors;
  */
 final class CellBounds {
     /**
-     * Where a query's neighbours are far nearer than its nearest cell would suggest, as among a document's chunks, every
-     * bound is past the cutoff, and yet some of them lie across a border. So the cutoff is then moved this share of the
-     * way to that cell's usual distance. On twelve data sets, 0.5 to 0.7 probed the fewest cells for a recall of 0.98.
+     * Among a document's chunks, a query's neighbours are far nearer than any cell's bound, and yet some lie in another
+     * cell. So in that case the cutoff is moved this share of the way to the nearest cell's usual distance. On twelve
+     * data sets, 0.5 to 0.7 probed the fewest cells for a recall of 0.98.
      */
     private static final float TOWARDS_NEAREST_CELL = 0.6f;
 

@@ -1,19 +1,20 @@
 package io.winnow.internal.plan;
 
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.Packed;
-import io.winnow.internal.memory.SlotSet;
-import io.winnow.internal.memory.Tournament;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.collections.Packed;
+import io.winnow.internal.collections.Tournament;
+import io.winnow.internal.slots.SlotSet;
 
 /**
- * Probes cells in the order of their {@linkplain CellBounds bounds}, until the next is past the k-th best match. In
- * each it tests the filter first, and scores only what passes.
+ * An inverted-file search (Jegou, Douze and Schmid, PAMI 2011). In place of a fixed number of cells, it probes them in
+ * the order of their {@linkplain CellBounds bounds}, until the next bound is past the k-th best match. In each cell it
+ * tests the filter first, and scores only what passes.
  */
 final class CellsPlan {
     /** Enough to bring any point of any cell within its bound. */
     static final float FULL_REACH = 1e4f;
 
-    /** A filter counts as passing regions if it passes this many times more around its matches than overall. */
+    /** A filter counts as clustered if it passes this many times more often in its matches' cells than overall. */
     private static final double CLUSTERING = 2;
 
     /** Matches are scored, which tightens the bound, once this many have gathered. */
@@ -47,7 +48,7 @@ final class CellsPlan {
         this.listed = new MatchesByCell(layout);
     }
 
-    void run(Search search, Effort effort, Costs costs) {
+    void run(SearchContext search, Effort effort, Costs costs) {
         bounds.setQuery(search.query);
         search.distances += bounds.scored();
         probed.clear();
@@ -56,7 +57,7 @@ final class CellsPlan {
         probedSlots = 0;
         passed = 0;
         localRates = 0;
-        probe(search, layout.partition().stray());
+        probe(search, layout.partition().outlierCell());
         double reach = Math.min(effort.reachAt(costs.passRate()), FULL_REACH);
         // The estimated pass rate set the reach. The rate that the cells showed may call for more.
         for (double done = -1; reach > done + 0.005; reach = Math.min(observedReach(effort), FULL_REACH)) {
@@ -79,11 +80,11 @@ final class CellsPlan {
         }
     }
 
-    private float limit(Search search) {
+    private float limit(SearchContext search) {
         return bounds.limitFor(search.collector.correctedCutoff());
     }
 
-    private void probeInOrder(Search search) {
+    private void probeInOrder(SearchContext search) {
         Collector collector = search.collector;
         for (int count; (count = fetchAhead(search, limit(search))) > 0; ) {
             for (int i = 0; i < count; i++) {
@@ -101,7 +102,7 @@ final class CellsPlan {
     }
 
     /** Takes the next cells whose bounds are within a limit, and returns their number. */
-    private int fetchAhead(Search search, float limit) {
+    private int fetchAhead(SearchContext search, float limit) {
         int count = 0;
         for (; count < ahead.length && Packed.distance(queue.top()) <= limit; count++) {
             ahead[count] = queue.top();
@@ -122,7 +123,7 @@ final class CellsPlan {
         }
     }
 
-    private void probe(Search search, int cell) {
+    private void probe(SearchContext search, int cell) {
         if (!isListed && probedSlots >= slotsBeforeListing) {
             listed.list(search);
             isListed = true;
@@ -134,7 +135,7 @@ final class CellsPlan {
         localRates += size > 1 ? (double) passing * (passing - 1) / (size - 1) : 0;
     }
 
-    private int testBlocks(Search search, int cell) {
+    private int testBlocks(SearchContext search, int cell) {
         SlotSet live = search.population.live();
         int[] runs = layout.extents().runsOf(cell);
         int passing = 0;

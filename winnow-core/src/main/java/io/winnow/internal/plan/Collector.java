@@ -1,21 +1,23 @@
 package io.winnow.internal.plan;
 
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.LongList;
-import io.winnow.internal.memory.Packed;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.collections.LongList;
+import io.winnow.internal.collections.Packed;
 import io.winnow.internal.storage.CodeScorer;
 import io.winnow.internal.storage.Scorer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Meets a {@link Goal} with the slots that a plan offers, and tells the plan how far to look. It ranks them on the
- * search codes, and then refines in steps: on finer codes if there are any, and last on the stored vectors. As in RaBitQ,
- * a step takes only the slots that the error of the step before leaves in doubt.
+ * Gathers the results of a {@link Goal} from the slots that a plan offers, and tells the plan how far to look.
+ *
+ * <p>It ranks the slots on the search codes. Then it reranks them on finer codes, if there are any, and last on the
+ * stored vectors. As in RaBitQ (Gao and Long, arXiv 2405.12497), a slot is reranked only if it could still win within
+ * the <em>error bound</em>, a number of standard errors. Here that number is calibrated for each recall.
  */
 final class Collector {
-    /** So many standard errors lose about one neighbour in a million. */
-    static final float NO_DOUBT_LEFT = 4.5f;
+    /** An error bound this wide loses about one neighbour in a million. */
+    static final float MAX_ERROR_BOUND = 4.5f;
 
     private static final int BATCH = 96;
 
@@ -32,8 +34,8 @@ final class Collector {
     private float[] distances = new float[0];
     private Goal goal = Goal.nearest(1);
     private boolean isExact;
-    private float doubt;
-    private float rerankedDoubt;
+    private float errorBound;
+    private float rerankErrorBound;
     private long scored;
     private int reranked;
 
@@ -48,14 +50,14 @@ final class Collector {
         this.stored = layout.store().storedScorer();
     }
 
-    /** Starts a search on the codes, in which a distance may be too high by so many standard errors. */
-    void start(float[] query, Goal newGoal, float newDoubt) {
+    /** Starts a search on the codes, with an error bound in standard errors. */
+    void start(float[] query, Goal newGoal, float newErrorBound) {
         startExact(query, newGoal);
         isExact = false;
-        doubt = newDoubt;
-        // Fine codes leave so few in doubt that a wider margin costs little.
+        errorBound = newErrorBound;
+        // Fine codes leave so few slots to rerank that a wider bound costs little.
         boolean isFine = refined == null && !layout.settings().storage().isProjected();
-        rerankedDoubt = isFine ? Math.min(2 * doubt, NO_DOUBT_LEFT) : doubt;
+        rerankErrorBound = isFine ? Math.min(2 * errorBound, MAX_ERROR_BOUND) : errorBound;
         searched.scorer.setQuery(query);
         if (refined != null) {
             refined.scorer.setQuery(query);
@@ -84,7 +86,7 @@ final class Collector {
         correction = 0;
     }
 
-    /** Makes room for so many offers that are scored already. */
+    /** Makes room for this many offers that are scored already. */
     void reserve(int offers) {
         searched.reserve(offers);
     }
@@ -158,34 +160,39 @@ final class Collector {
         return searched.cutoff.boundary();
     }
 
-    /** Returns the true cutoff, as well as it is known. The least of noisy distances are too low until refined. */
+    /**
+     * Returns an estimate of the true cutoff. The k-th least of noisy distances is too low, and reranking shows by how
+     * much.
+     */
     float correctedCutoff() {
         return cutoff() + correction;
     }
 
     /** Returns the distance on the search codes up to which a slot may still beat the true cutoff. */
-    float limitOfDoubt() {
-        return correctedCutoff() + doubt * searched.error();
+    float rerankLimit() {
+        return correctedCutoff() + errorBound * searched.error();
     }
 
-    /** Takes the slots in doubt one step on, which corrects the cutoff. */
+    /** Reranks the slots that could still win by one step, which corrects the cutoff. */
     void refine() {
         flush();
         if (!isExact) {
-            reranked += advance(searched, refined, rerankedDoubt);
+            reranked += advance(searched, refined, rerankErrorBound);
             float finer = (refined == null ? storedCutoff : refined.cutoff).distance();
             boolean isKnown = !goal.isRange() && finer < Float.POSITIVE_INFINITY;
             correction = isKnown ? finer - cutoff() : 0;
         }
     }
 
-    /** Scores a shortlist's doubtful slots for the next, in growing batches, and returns their number. */
+    /**
+     * Reranks a shortlist's slots that could still win into the next one, in growing batches, and returns their number.
+     */
     private int advance(Shortlist from, @Nullable Shortlist to, float errors) {
         Cutoff finer = to == null ? storedCutoff : to.cutoff;
         for (int done = 0; ; ) {
             int batch = Math.clamp(done == 0 ? goal.depth() : done / 2, 8, BATCH);
             float finerError = to == null ? 0 : errors * to.error();
-            from.takeDoubtful(pending, batch, finer, goal.radius(), finerError, errors);
+            from.takeForRerank(pending, batch, finer, goal.radius(), finerError, errors);
             if (pending.size() == 0) {
                 return done;
             }
@@ -194,7 +201,7 @@ final class Collector {
         }
     }
 
-    /** Returns how many slots the search codes left in doubt. */
+    /** Returns how many slots had to be reranked after the search codes. */
     int reranked() {
         return reranked;
     }
@@ -215,7 +222,7 @@ final class Collector {
     long[] finish() {
         refine();
         if (!isExact && refined != null) {
-            advance(refined, null, NO_DOUBT_LEFT);
+            advance(refined, null, MAX_ERROR_BOUND);
         }
         results.sort();
         long[] entries = results.array();

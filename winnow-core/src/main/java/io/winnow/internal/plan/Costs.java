@@ -4,7 +4,7 @@ import io.winnow.Plan;
 import io.winnow.Work;
 import io.winnow.internal.cells.Centroids;
 import io.winnow.internal.filter.Matcher;
-import io.winnow.internal.memory.SlotSet;
+import io.winnow.internal.slots.SlotSet;
 import java.util.function.DoubleUnaryOperator;
 
 /**
@@ -35,7 +35,7 @@ final class Costs {
     /** Hops from the entry to where the results are. */
     private static final double APPROACH = 4;
 
-    /** The walk hands over when the rest of it looks this much dearer than another plan. */
+    /** The walk hands over when the rest of it looks this much costlier than another plan. */
     private static final double HANDOVER_MARGIN = 1.3;
 
     private final Calibration calibration;
@@ -50,7 +50,7 @@ final class Costs {
     private final double cells;
     private final double scan;
 
-    Costs(Layout layout, Search search, Effort effort, double passRate) {
+    Costs(Layout layout, SearchContext search, Effort effort, double passRate) {
         SlotSet live = search.population.live();
         Matcher matcher = search.matcher;
         this.calibration = search.population.calibration();
@@ -76,9 +76,9 @@ final class Costs {
         double fixed = Double.isInfinite(effort.reachAt(passRate))
                 ? Double.POSITIVE_INFINITY
                 : centroids.count() * (cached + CELL_RANKED) + reranks * perRerank;
-        double strays = (double) layout.extents().size(layout.partition().stray()) / Math.max(1, live.size());
+        double outliers = (double) layout.extents().size(layout.partition().outlierCell()) / Math.max(1, live.size());
         this.cellsAtRate = rate -> {
-            double share = strays + effort.shareAt(rate);
+            double share = outliers + effort.shareAt(rate);
             return fixed
                     + Math.min(listFirst, share * testAll)
                     + share * centroids.count() * CELL_PROBED
@@ -117,7 +117,7 @@ final class Costs {
         return cells < scan ? Plan.CELLS : Plan.SCAN;
     }
 
-    /** Returns whether a walk has cost a whole scan, or finding its missing results at this rate looks too dear. */
+    /** Returns whether a walk has cost a whole scan, or finding its missing results at this rate looks too costly. */
     boolean shouldLeaveGraph(int hops, int distances, double missing, double observedRate) {
         double spent = hops * perHop + distances * perWalkDistance;
         double rest = spent / hops * missing / observedRate;

@@ -1,8 +1,9 @@
 package io.winnow.internal.plan;
 
-import io.winnow.internal.memory.LongList;
-import io.winnow.internal.memory.Packed;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.collections.LongList;
+import io.winnow.internal.collections.Packed;
+import io.winnow.internal.memory.Integrity;
+import io.winnow.internal.serial.Source;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -14,7 +15,7 @@ import java.util.stream.IntStream;
 record Curves(float[] values) {
     static final double STEP = 0.125;
     static final int POINTS = 24;
-    static final double MOST_NINES = STEP * POINTS;
+    static final double MAX_NINES = STEP * POINTS;
 
     static Curves constant(float value) {
         float[] values = new float[POINTS];
@@ -100,7 +101,7 @@ record Curves(float[] values) {
 
     /** Like {@link #at}, but past the highest recall the effort grows in proportion to the nines. */
     double beyond(double level, double nines) {
-        return at(level, nines) * Math.max(1, nines / MOST_NINES);
+        return at(level, nines) * Math.max(1, nines / MAX_NINES);
     }
 
     private double onLevel(int level, double nines) {
@@ -124,7 +125,7 @@ record Curves(float[] values) {
 
     static Curves readFrom(Source source) {
         float[] values = source.getFloats();
-        Source.require(
+        Integrity.require(
                 values.length > 0
                         && values.length % POINTS == 0
                         && IntStream.range(0, values.length).allMatch(i -> values[i] >= 0),

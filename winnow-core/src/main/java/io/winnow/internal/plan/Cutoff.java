@@ -1,7 +1,7 @@
 package io.winnow.internal.plan;
 
-import io.winnow.internal.memory.Best;
-import io.winnow.internal.memory.Packed;
+import io.winnow.internal.collections.Packed;
+import io.winnow.internal.collections.TopK;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The distance past which a match is of no use to a {@link Goal}, given the matches so far. It only ever falls. */
 final class Cutoff {
-    private final Best best = new Best();
+    private final TopK best = new TopK();
 
     /** The best entry of each of the k nearest groups, both ways. */
     private final TreeMap<Long, Object> groupByEntry = new TreeMap<>();

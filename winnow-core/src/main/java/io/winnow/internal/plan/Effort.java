@@ -7,14 +7,15 @@ final class Effort {
     private static final double LN_4 = Math.log(4);
 
     /**
-     * The plan's misses and the reranking's add up. So the plan may have 71 % of those that the target allows, and the
-     * reranking 22 %. These are the nines that each adds to the target, the latter on top of the former.
+     * Recall is counted in nines, as in {@link Curves}. The plan's misses and the reranking's add up, so each must beat
+     * the target. With these extra nines the plan may use 71 % of the misses that the target allows, and the reranking,
+     * whose nines come on top of the plan's, 22 %.
      */
     private static final double PLAN_NINES = 0.15;
 
-    private static final double DOUBT_NINES = 0.5;
+    private static final double RERANK_NINES = 0.5;
 
-    /** The walk's trials are harder than real queries are, so it gives this much of that back. */
+    /** The walk's trials are harder than real queries, so it aims this many nines lower. */
     private static final double WALK_NINES = 0.1;
 
     /** Past the measured windows, doubling the window is taken to gain this many nines. */
@@ -24,13 +25,13 @@ final class Effort {
     private static final double USUAL_WINDOWS = 2;
 
     /** The hardest query gathers this many times as many. */
-    static final int MOST_WINDOWS = 6;
+    static final int MAX_WINDOWS = 6;
 
     /**
      * From far away all vectors are about equally near, and the slack would take in the whole index. So a walk ends at
      * this many times the window that the hardest family of trials needed.
      */
-    private static final int MOST_CALIBRATED_WINDOWS = 3;
+    private static final int MAX_CALIBRATED_WINDOWS = 3;
 
     private final Calibration calibration;
     private final Calibration.Needs needs;
@@ -81,15 +82,15 @@ final class Effort {
 
     /** Returns whether the measurements support the recall asked for. */
     boolean isMeasured() {
-        return calibration.basis() > 0 && (explicitWindow > 0 || nines <= Curves.MOST_NINES + PLAN_NINES + 1e-6);
+        return calibration.basis() > 0 && (explicitWindow > 0 || nines <= Curves.MAX_NINES + PLAN_NINES + 1e-6);
     }
 
     /** Returns by how many standard errors the search codes may overstate a distance. */
-    float doubtAt(double passRate) {
+    float errorBoundAt(double passRate) {
         return isMeasured()
-                ? (float)
-                        Math.min(needs.doubts().beyond(levelAt(passRate), nines + DOUBT_NINES), Collector.NO_DOUBT_LEFT)
-                : Collector.NO_DOUBT_LEFT;
+                ? (float) Math.min(
+                        needs.errorBounds().beyond(levelAt(passRate), nines + RERANK_NINES), Collector.MAX_ERROR_BOUND)
+                : Collector.MAX_ERROR_BOUND;
     }
 
     /** Returns the least number of matches that the walk gathers. */
@@ -101,8 +102,8 @@ final class Effort {
     /** Returns the number of matches after which the walk ends whatever its slack. */
     double mostWindowAt(double passRate) {
         return explicitWindow > 0
-                ? k + (double) MOST_WINDOWS * Math.max(0, explicitWindow - k)
-                : MOST_CALIBRATED_WINDOWS * scale * needs.windows().beyond(levelAt(passRate), ninesOfSlack);
+                ? k + (double) MAX_WINDOWS * Math.max(0, explicitWindow - k)
+                : MAX_CALIBRATED_WINDOWS * scale * needs.windows().beyond(levelAt(passRate), ninesOfSlack);
     }
 
     /** Returns how many matches a usual walk gathers, which is infinite if the graph was not measured. */
@@ -132,12 +133,12 @@ final class Effort {
 
     /** Returns how many matches must be reranked, if all are scored. */
     double reranksAt(double passRate) {
-        return scale * calibration.usual.reranks().at(levelAt(passRate), nines + DOUBT_NINES);
+        return scale * calibration.usual.reranks().at(levelAt(passRate), nines + RERANK_NINES);
     }
 
     /** Returns the share of all slots that the cells plan is expected to probe. */
     double shareAt(double passRate) {
         double share = calibration.usual.shares().at(levelAt(passRate), nines);
-        return Math.min(1, share * Math.exp(Math.max(0, nines - Curves.MOST_NINES)));
+        return Math.min(1, share * Math.exp(Math.max(0, nines - Curves.MAX_NINES)));
     }
 }

@@ -20,7 +20,7 @@ public record Goal(int k, float radius, @Nullable IntFunction<Object> groupOf, i
         return new Goal(k, radius, null, k);
     }
 
-    /** Returns the least number of results, if so many match. */
+    /** Returns the least number of results, if this many match. */
     int results() {
         return Math.max(k, nearest);
     }
@@ -29,7 +29,7 @@ public record Goal(int k, float radius, @Nullable IntFunction<Object> groupOf, i
         return Float.isFinite(radius);
     }
 
-    /** Returns the rank that efforts refer to. Fewer results than were calibrated get the same effort. */
+    /** Returns the k that the effort is looked up for. A k below the calibrated one gets the same effort as that. */
     int depth() {
         return Math.max(results(), Calibration.K);
     }

@@ -1,10 +1,10 @@
 package io.winnow.internal.plan;
 
+import io.winnow.internal.collections.LongList;
+import io.winnow.internal.collections.Packed;
+import io.winnow.internal.collections.TopK;
 import io.winnow.internal.graph.Walk;
-import io.winnow.internal.memory.Best;
-import io.winnow.internal.memory.LongList;
-import io.winnow.internal.memory.Packed;
-import io.winnow.internal.memory.SlotSet;
+import io.winnow.internal.slots.SlotSet;
 import io.winnow.internal.storage.CodeScorer;
 
 /**
@@ -12,9 +12,9 @@ import io.winnow.internal.storage.CodeScorer;
  *
  * <p>A node is tested against the filter only when it is expanded, and is expanded whether it passes or not. The walk
  * ends when the next node is past the collector's cutoff by a share of it, the <em>slack</em> (Al-Jazzazi et al.,
- * Distance Adaptive Beam Search, arXiv 2505.15636). Unlike a window of so many nodes, that is not filled up by one
+ * Distance Adaptive Beam Search, arXiv 2505.15636). Unlike a window of this many nodes, that is not filled up by one
  * document's chunks, and a hard query gets more work than an easy one. Here the slack is calibrated, and the walk also
- * takes in whatever the codes' error leaves in doubt.
+ * expands every node that could still win within the codes' error bound.
  */
 final class GraphPlan {
     /** Hops between looks at the budget and the deadline. */
@@ -31,7 +31,7 @@ final class GraphPlan {
     private final Walk walk;
     private final SlackScale scale;
     private final boolean isProjected;
-    private final Best window = new Best();
+    private final TopK window = new TopK();
 
     /** The nodes that were expanded, {@link Packed}: those that are matches, and the others. */
     private final LongList matches = new LongList();
@@ -48,7 +48,7 @@ final class GraphPlan {
     }
 
     /** Returns false, leaving nothing in the collector, if the walk ran over its budget. */
-    boolean run(Search search, Effort effort, Costs costs, boolean mayHandOver) {
+    boolean run(SearchContext search, Effort effort, Costs costs, boolean mayHandOver) {
         var progress = new Progress(search, effort, costs.passRate());
         int distancesBefore = hasWalk ? walk.distances() : 0;
         if (hasWalk) {
@@ -60,7 +60,8 @@ final class GraphPlan {
         boolean isOverBudget = false;
         while (!search.deadline.isUp() && !isOverBudget && !(walk.advance(STEPS) && progress.isDone())) {
             double missing = Math.max(0, expected - matches.size());
-            isOverBudget = mayHandOver && costs.shouldLeaveGraph(walk.hops(), walk.distances(), missing, hopefulRate());
+            isOverBudget =
+                    mayHandOver && costs.shouldLeaveGraph(walk.hops(), walk.distances(), missing, highestLikelyRate());
         }
         search.distances += walk.distances() - distancesBefore;
         search.slotsFiltered += progress.tested;
@@ -74,14 +75,14 @@ final class GraphPlan {
 
     /** Returns the hops of the hardest walk with a window, unless a filter or deleted nodes make it longer. */
     static int mostHops(int window, int slots) {
-        return (int) Math.min(slots, (long) Effort.MOST_WINDOWS * window + HOPS_PAST_WINDOW);
+        return (int) Math.min(slots, (long) Effort.MAX_WINDOWS * window + HOPS_PAST_WINDOW);
     }
 
     /**
-     * Sizes the scratch for the hardest walk at once. A pooled searcher would grow to about that in time, by steps that
-     * depend on the data. This way {@link Searcher#estimateBytes} knows it in advance.
+     * Sizes the scratch for the hardest walk at once. A pooled planner would grow to about that in time, by steps that
+     * depend on the data. This way {@link Planner#estimateBytes} knows it in advance.
      */
-    private void reserve(Search search, int hops) {
+    private void reserve(SearchContext search, int hops) {
         walk.reserve(hops);
         matches.reserve(hops);
         search.collector.reserve(hops);
@@ -92,7 +93,7 @@ final class GraphPlan {
         hasWalk = false;
     }
 
-    private void enter(Search search, Progress progress, Effort effort) {
+    private void enter(SearchContext search, Progress progress, Effort effort) {
         matches.clear();
         others.clear();
         walk.start(progress);
@@ -103,12 +104,12 @@ final class GraphPlan {
     }
 
     /** Returns the highest pass rate that is still likely, so that bad luck alone causes no handover. */
-    private double hopefulRate() {
+    private double highestLikelyRate() {
         int passed = matches.size();
         return Math.min(1, (passed + 1 + 2 * Math.sqrt(passed + 1)) / (walk.hops() + 1));
     }
 
-    private void offerWhatTheWalkCannotReach(Search search) {
+    private void offerWhatTheWalkCannotReach(SearchContext search) {
         float cutoff = search.collector.cutoff();
         if (countWithin(matches, cutoff) - countWithin(matches, Math.nextDown(cutoff)) >= COPIES) {
             offerRestOfCell(search, Packed.slot(search.collector.boundary()));
@@ -132,7 +133,7 @@ final class GraphPlan {
     }
 
     /** Copies have few edges to each other, so a walk may miss those with the least ids. But they share a cell. */
-    private void offerRestOfCell(Search search, int slot) {
+    private void offerRestOfCell(SearchContext search, int slot) {
         Population population = search.population;
         int[] runs = layout.extents().runsOf(layout.extents().cellOf(slot));
         for (int i = 0, block = 0; i < runs.length; i += 2) {
@@ -145,7 +146,7 @@ final class GraphPlan {
 
     /** One walk's matches so far, and the effort that they call for. */
     private final class Progress implements Walk.Visitor {
-        private final Search search;
+        private final SearchContext search;
         private final Effort effort;
         private final Collector collector;
         private final SlotSet live;
@@ -155,7 +156,7 @@ final class GraphPlan {
         private float limit = Float.POSITIVE_INFINITY;
         private int tested;
 
-        Progress(Search search, Effort effort, double passRate) {
+        Progress(SearchContext search, Effort effort, double passRate) {
             this.search = search;
             this.effort = effort;
             this.collector = search.collector;
@@ -210,7 +211,7 @@ final class GraphPlan {
                                 + (matches.size() < mostMatches
                                         ? slack * Math.max(scale.at(cutoff), Float.MIN_NORMAL)
                                         : 0),
-                        limitOfDoubt(cutoff));
+                        rerankLimit(cutoff));
                 limit = hasWindow ? Math.max(limit, Math.nextDown(window.worst())) : limit;
             }
             return limit;
@@ -220,9 +221,9 @@ final class GraphPlan {
          * A projection's error is large for every row, and the calibrated slack allows for it. So there the walk goes
          * further only where the error is as large as the distances are. Otherwise it took four times as long on text.
          */
-        private float limitOfDoubt(float cutoff) {
-            float doubtful = collector.limitOfDoubt();
-            return isProjected && doubtful - cutoff < scale.at(cutoff) ? cutoff : doubtful;
+        private float rerankLimit(float cutoff) {
+            float toRerank = collector.rerankLimit();
+            return isProjected && toRerank - cutoff < scale.at(cutoff) ? cutoff : toRerank;
         }
 
         /** Corrects the limit of a walk that has settled, and returns whether it stays so. */

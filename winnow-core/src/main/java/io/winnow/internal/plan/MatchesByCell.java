@@ -1,7 +1,7 @@
 package io.winnow.internal.plan;
 
 import io.winnow.internal.cells.Extents;
-import io.winnow.internal.memory.IntList;
+import io.winnow.internal.collections.IntList;
 import java.util.Arrays;
 
 /** A filter's matches, listed once and chained by cell. Probing a cell then costs its matches, not its slots. */
@@ -19,12 +19,12 @@ final class MatchesByCell {
         this.last = new int[extents.withoutVector() + 1];
     }
 
-    /** Returns the cost of chaining so many matches, in nanoseconds. */
+    /** Returns the cost of chaining this many matches, in nanoseconds. */
     static double cost(double matches) {
         return 3 * matches;
     }
 
-    void list(Search search) {
+    void list(SearchContext search) {
         search.list(slots);
         Arrays.fill(last, -1);
         int[] links = before.reserve(slots.size());
@@ -40,7 +40,7 @@ final class MatchesByCell {
     }
 
     /** Offers a cell's live matches, and returns their number. */
-    int offer(Search search, int cell) {
+    int offer(SearchContext search, int cell) {
         int count = 0;
         for (int i = last[cell]; i >= 0; i = before.get(i)) {
             if (search.population.live().contains(slots.get(i))) {

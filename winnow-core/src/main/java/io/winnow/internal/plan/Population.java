@@ -1,9 +1,9 @@
 package io.winnow.internal.plan;
 
-import io.winnow.internal.memory.SlotSet;
+import io.winnow.internal.slots.SlotSet;
 
 /**
- * The vectors that one search may return, and what is known of how hard they are to search.
+ * The vectors that one search may return, and their calibration.
  *
  * @param unlinked the live slots that are not yet in the graph
  */

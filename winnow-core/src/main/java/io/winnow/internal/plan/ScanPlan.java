@@ -1,7 +1,7 @@
 package io.winnow.internal.plan;
 
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.SlotSet;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.slots.SlotSet;
 
 /** Scores every match. */
 final class ScanPlan {
@@ -13,22 +13,22 @@ final class ScanPlan {
     private final IntList matches = new IntList();
 
     /** Starts the collector and runs. Few matches go straight to the stored vectors. */
-    void startAndRun(Search search, float doubt) {
+    void startAndRun(SearchContext search, float errorBound) {
         boolean isListed = tryList(search);
         if (isListed && matches.size() <= FEW_PER_RESULT * (long) search.goal.depth()) {
             search.collector.startExact(search.query, search.goal);
         } else {
-            search.collector.start(search.query, search.goal, doubt);
+            search.collector.start(search.query, search.goal, errorBound);
         }
         offerAll(search, isListed);
     }
 
     /** Runs with a collector that has been started. */
-    void run(Search search) {
+    void run(SearchContext search) {
         offerAll(search, tryList(search));
     }
 
-    private boolean tryList(Search search) {
+    private boolean tryList(SearchContext search) {
         SlotSet live = search.population.live();
         if (!search.matcher.isCheaperToList(live)) {
             return false;
@@ -38,7 +38,7 @@ final class ScanPlan {
         return true;
     }
 
-    private void offerAll(Search search, boolean isListed) {
+    private void offerAll(SearchContext search, boolean isListed) {
         SlotSet live = search.population.live();
         if (isListed) {
             for (int from = 0; from < matches.size() && !search.deadline.isUp(); from += BATCH) {

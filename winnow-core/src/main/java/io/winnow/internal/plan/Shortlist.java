@@ -1,9 +1,9 @@
 package io.winnow.internal.plan;
 
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.LongList;
-import io.winnow.internal.memory.Packed;
-import io.winnow.internal.memory.Tournament;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.collections.LongList;
+import io.winnow.internal.collections.Packed;
+import io.winnow.internal.collections.Tournament;
 import io.winnow.internal.storage.CodeScorer;
 
 /** The matches that one format of codes cannot rule out, waiting to be scored more finely, nearest first. */
@@ -81,14 +81,14 @@ final class Shortlist {
     }
 
     /**
-     * Moves to {@code out} at most so many of the nearest matches that may beat a finer cutoff, and drops those on the
+     * Moves to {@code out} at most this many of the nearest matches that may beat a finer cutoff, and drops those on the
      * way that cannot.
      *
      * @param most the distance past which no match counts, whatever the finer cutoff is
      * @param finerError how far the finer cutoff itself may be too low
-     * @param doubt how many standard errors a match's distance may be too high
+     * @param errorBound how many standard errors a match's distance may be too high
      */
-    void takeDoubtful(IntList out, int count, Cutoff finer, float most, float finerError, float doubt) {
+    void takeForRerank(IntList out, int count, Cutoff finer, float most, float finerError, float errorBound) {
         enqueueFresh();
         float bound = Math.min(finer.distance(), most) + finerError;
         largestError = Math.max(largestError, error);
@@ -97,11 +97,11 @@ final class Shortlist {
             int slot = slotByPlace.get(Packed.slot(top));
             float own = scorer.errorAt(slot, distance);
             largestError = Math.max(largestError, own);
-            if (distance - ERROR_SPREAD * doubt * largestError > bound) {
+            if (distance - ERROR_SPREAD * errorBound * largestError > bound) {
                 return;
             }
             queue.remove(Packed.slot(top));
-            if (distance - doubt * own <= Math.min(finer.distanceFor(slot), most) + finerError) {
+            if (distance - errorBound * own <= Math.min(finer.distanceFor(slot), most) + finerError) {
                 out.add(slot);
             }
         }

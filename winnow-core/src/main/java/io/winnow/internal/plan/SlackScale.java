@@ -16,7 +16,10 @@ final class SlackScale {
         entryDistance = distance;
     }
 
-    /** Returns the cutoff itself. A dot product can be near zero by chance, so there the way walked counts too. */
+    /**
+     * Returns the size of the cutoff. A dot product can be near zero by chance, so there the distance from the entry
+     * counts too.
+     */
     float at(float cutoff) {
         return isDot ? Math.max(Math.abs(cutoff), entryDistance - cutoff) : Math.abs(cutoff);
     }

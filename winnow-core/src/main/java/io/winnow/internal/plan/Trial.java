@@ -1,11 +1,11 @@
 package io.winnow.internal.plan;
 
 import io.winnow.internal.cells.Extents;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.collections.Packed;
 import io.winnow.internal.graph.Graph;
 import io.winnow.internal.graph.Walk;
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.Packed;
-import io.winnow.internal.memory.SlotSet;
+import io.winnow.internal.slots.SlotSet;
 import io.winnow.internal.storage.CodeScorer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,7 +16,7 @@ final class Trial {
     /** The levels at which the graph is measured. Deeper ones need no more slack. */
     static final int GRAPH_LEVELS = 4;
 
-    private static final int MOST_HOPS = 4000;
+    private static final int MAX_HOPS = 4000;
 
     final float[] query;
 
@@ -27,7 +27,7 @@ final class Trial {
     final List<long[]> truths = new ArrayList<>();
 
     final IntList reranks = new IntList();
-    final List<float[]> doubts = new ArrayList<>();
+    final List<float[]> errorBounds = new ArrayList<>();
     final List<float[]> reaches = new ArrayList<>();
     final List<WalkRecord> walks = new ArrayList<>();
 
@@ -68,7 +68,10 @@ final class Trial {
         return truth.length == 0 ? Float.NEGATIVE_INFINITY : Packed.distance(truth[truth.length - 1]);
     }
 
-    /** A neighbour is reranked if the doubt covers what its code puts it past the last neighbour. */
+    /**
+     * Records the error bound that each neighbour needs: by how many standard errors its code puts it past the last
+     * neighbour.
+     */
     void measureCodes(CodeScorer scorer) {
         scorer.setQuery(query);
         for (int level = 0; level < truths.size(); level++) {
@@ -79,11 +82,12 @@ final class Trial {
             float[] needs = new float[slots.length];
             for (int i = 0; i < slots.length; i++) {
                 float past = distances[i] - radius(level);
-                needs[i] =
-                        past > 0 ? Math.min(past / scorer.errorAt(slots[i], distances[i]), Collector.NO_DOUBT_LEFT) : 0;
+                needs[i] = past > 0
+                        ? Math.min(past / scorer.errorAt(slots[i], distances[i]), Collector.MAX_ERROR_BOUND)
+                        : 0;
             }
             coded.add(distances);
-            doubts.add(needs);
+            errorBounds.add(needs);
         }
     }
 
@@ -139,7 +143,7 @@ final class Trial {
         perHopOfShortWalk = (walk.distances() + 1f) / (walk.hops() + 1);
         boolean isExhausted = walk.advance(Calibration.LONG_WALK - Calibration.SHORT_WALK);
         perHopOfLongWalk = (walk.distances() + 1f) / (walk.hops() + 1);
-        while (!isExhausted && walk.hops() < MOST_HOPS && !walks.stream().allMatch(record -> record.missing() == 0)) {
+        while (!isExhausted && walk.hops() < MAX_HOPS && !walks.stream().allMatch(record -> record.missing() == 0)) {
             isExhausted = walk.advance(64);
         }
     }

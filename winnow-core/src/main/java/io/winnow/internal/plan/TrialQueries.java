@@ -1,8 +1,8 @@
 package io.winnow.internal.plan;
 
 import io.winnow.Metric;
+import io.winnow.internal.collections.Packed;
 import io.winnow.internal.graph.Graph;
-import io.winnow.internal.memory.Packed;
 import io.winnow.internal.storage.CodeScorer;
 import io.winnow.internal.storage.Vectors;
 import java.util.Arrays;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  * document do, a row's neighbours are its siblings and cost nothing to find, while a real query lies in no group.
  */
 final class TrialQueries {
-    /** So many rows make up a blend that it is no nearer to any of them than to the rest. */
+    /** With this many rows, a blend is no nearer to any of them than to other rows. */
     private static final int ROWS_OF_BLEND = 16;
 
     /** The hardest rows are chosen from this many times as many. */

@@ -1,8 +1,8 @@
 package io.winnow.internal.plan;
 
-import io.winnow.internal.memory.Best;
-import io.winnow.internal.memory.LongList;
-import io.winnow.internal.memory.Packed;
+import io.winnow.internal.collections.LongList;
+import io.winnow.internal.collections.Packed;
+import io.winnow.internal.collections.TopK;
 import java.util.Arrays;
 
 /**
@@ -16,7 +16,7 @@ final class WalkRecord {
     /** The true neighbours' distances on the search codes. A copy of one is as good as itself. */
     private final float[] wanted;
 
-    private final Best nearest = new Best();
+    private final TopK nearest = new TopK();
 
     /** For each match in turn, the slack that it took to get there, {@link Packed}. */
     private final LongList slackByMatch = new LongList();
@@ -62,7 +62,7 @@ final class WalkRecord {
         return missing;
     }
 
-    /** Takes the neighbours that are still missing to need so many times what the walk had. */
+    /** Takes the neighbours that are still missing to need this many times what the walk had. */
     void giveUp(float factor) {
         for (int i = 0; i < wanted.length; i++) {
             find(i, factor * Math.max(slack, Float.MIN_NORMAL), factor * slackByMatch.size());

@@ -20,10 +20,10 @@ final class ArrangedPages {
     private int depth;
     private boolean isExhausted;
 
-    SearchResult next(Finder finder, int count, boolean isGrouped) {
-        while (ready.size() < count && !isExhausted && !finder.wasCutShort()) {
+    SearchResult next(QueryExecutor executor, int count, boolean isGrouped) {
+        while (ready.size() < count && !isExhausted && !executor.wasCutShort()) {
             int deeper = Math.clamp(Math.max(2L * depth, (long) depth + count), 1, Limits.MAX_VECTORS);
-            SearchResult found = finder.find(deeper);
+            SearchResult found = executor.find(deeper);
             if (!found.isCutShort()) {
                 List<Group> all = isGrouped
                         ? found.groups()
@@ -40,7 +40,7 @@ final class ArrangedPages {
         List<Group> page = Stream.generate(ready::remove)
                 .limit(Math.min(count, ready.size()))
                 .toList();
-        SearchResult result = finder.result(page);
+        SearchResult result = executor.result(page);
         return isGrouped ? result : new SearchResult(result.hits(), result.work(), result.isCutShort());
     }
 }

@@ -1,7 +1,7 @@
 package io.winnow.internal.read;
 
 import io.winnow.Query;
-import io.winnow.internal.memory.Packed;
+import io.winnow.internal.collections.Packed;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.OptionalInt;

@@ -1,11 +1,11 @@
 package io.winnow.internal.read;
 
-import io.winnow.internal.filter.Everything;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.filter.MatchAll;
 import io.winnow.internal.filter.Matcher;
 import io.winnow.internal.filter.SlotBySlot;
 import io.winnow.internal.filter.Slots;
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.SlotSet;
+import io.winnow.internal.slots.SlotSet;
 import io.winnow.internal.state.VectorField;
 
 /**
@@ -17,7 +17,7 @@ record FieldMatcher(Matcher filter, VectorField field, SlotSet documents) implem
     private static final double MAPPING = 4;
 
     static Matcher of(Matcher filter, VectorField field, SlotSet documents) {
-        return filter == Everything.PASSES ? filter : new FieldMatcher(filter, field, documents);
+        return filter == MatchAll.PASSES ? filter : new FieldMatcher(filter, field, documents);
     }
 
     @Override

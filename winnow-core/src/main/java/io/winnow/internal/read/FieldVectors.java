@@ -20,7 +20,7 @@ final class FieldVectors {
 
     FieldVectors(Snapshot documents, Query query) {
         String name = query.parts().getFirst() instanceof Query.Nearest first ? first.field() : null;
-        VectorField field = name == null ? null : documents.extras().vectors().require(name);
+        VectorField field = name == null ? null : documents.namedVectors().require(name);
         this.state = field == null ? documents : field.state();
         this.slotOf = field != null
                 ? field::slotOf

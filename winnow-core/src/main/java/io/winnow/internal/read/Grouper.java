@@ -4,7 +4,7 @@ import io.winnow.Group;
 import io.winnow.Limits;
 import io.winnow.Query;
 import io.winnow.internal.attributes.Values;
-import io.winnow.internal.memory.Packed;
+import io.winnow.internal.collections.Packed;
 import io.winnow.internal.state.Snapshot;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -25,32 +25,32 @@ import java.util.stream.Collectors;
  */
 final class Grouper {
     /** The value that a group's documents share, and its hits so far, best first. */
-    private record Draft(Object value, List<Finder.Ranked> hits) {
-        Finder.Ranked best() {
+    private record Draft(Object value, List<QueryExecutor.Ranked> hits) {
+        QueryExecutor.Ranked best() {
             return hits.getFirst();
         }
     }
 
     private final Snapshot state;
-    private final Finder finder;
+    private final QueryExecutor executor;
     private final Query query;
     private final String attribute;
     private final int size;
-    private final Comparator<Finder.Ranked> order;
+    private final Comparator<QueryExecutor.Ranked> order;
 
     /** By the canonical form of their values, in the order of their best hits. */
     private final Map<Object, Draft> drafts = new LinkedHashMap<>();
 
-    Grouper(Snapshot state, Finder finder, Query query, String attribute) {
+    Grouper(Snapshot state, QueryExecutor executor, Query query, String attribute) {
         this.state = state;
-        this.finder = finder;
+        this.executor = executor;
         this.query = query;
         this.attribute = attribute;
         this.size = query.groupSize();
         // Sorting is stable, so fused hits keep the order in which they were found.
         this.order = query.parts().size() > 1
                 ? (_, _) -> 0
-                : Comparator.<Finder.Ranked>comparingDouble(hit -> Packed.distance(hit.entry()))
+                : Comparator.<QueryExecutor.Ranked>comparingDouble(hit -> Packed.distance(hit.entry()))
                         .thenComparingLong(hit -> state.idOf(hit.slot()));
     }
 
@@ -61,7 +61,7 @@ final class Grouper {
                 .sorted(Comparator.comparing(Draft::best, order))
                 .limit(wanted)
                 .toList();
-        List<Draft> chosen = new ArrayList<>(finder.diversify(
+        List<Draft> chosen = new ArrayList<>(executor.diversify(
                         best.stream()
                                 .mapToLong(draft -> draft.best().comparable())
                                 .toArray(),
@@ -69,7 +69,7 @@ final class Grouper {
                 .mapToObj(best::get)
                 .toList());
         for (Draft draft : chosen) {
-            if (!sawAll && draft.hits.size() < size && !finder.wasCutShort()) {
+            if (!sawAll && draft.hits.size() < size && !executor.wasCutShort()) {
                 fill(draft);
             }
         }
@@ -78,7 +78,7 @@ final class Grouper {
         }
         return chosen.stream()
                 .map(draft -> new Group(
-                        draft.value, draft.hits.stream().map(finder::hit).toList()))
+                        draft.value, draft.hits.stream().map(executor::hit).toList()))
                 .toList();
     }
 
@@ -87,23 +87,23 @@ final class Grouper {
         for (long depth = firstDepth; ; depth *= 2) {
             int asked = (int) Math.min(depth, Limits.MAX_VECTORS);
             Set<Object> seen = Set.copyOf(drafts.keySet());
-            Finder.Sighting found = finder.amongUnseen(attribute, seen, wanted - drafts.size(), asked);
+            QueryExecutor.Sighting found = executor.amongUnseen(attribute, seen, wanted - drafts.size(), asked);
             for (int i = 0; i < found.hits().size(); i++) {
                 add(found.hits().get(i), seen, i < found.complete() ? size : 1);
             }
-            if (drafts.size() >= wanted || found.isEverything() || finder.wasCutShort()) {
+            if (drafts.size() >= wanted || found.isEverything() || executor.wasCutShort()) {
                 return seen.isEmpty() && found.complete() < asked;
             }
         }
     }
 
     /** A document with a list is in the group of each of its values. Of an earlier search's groups, it may not be the next best. */
-    private void add(Finder.Ranked hit, Set<Object> earlier, int most) {
+    private void add(QueryExecutor.Ranked hit, Set<Object> earlier, int most) {
         for (Object value :
                 Values.elements(Objects.requireNonNull(state.attributes().get(hit.slot(), attribute)))) {
             Object canonical = Values.canonical(value);
             if (!earlier.contains(canonical)) {
-                List<Finder.Ranked> hits =
+                List<QueryExecutor.Ranked> hits =
                         drafts.computeIfAbsent(canonical, _ -> new Draft(value, new ArrayList<>())).hits;
                 if (hits.size() < most && (hits.isEmpty() || hits.getLast().slot() != hit.slot())) {
                     hits.add(hit);
@@ -113,8 +113,8 @@ final class Grouper {
     }
 
     private void fill(Draft draft) {
-        Set<Integer> known = draft.hits.stream().map(Finder.Ranked::slot).collect(Collectors.toSet());
-        finder.among((matchers, all) -> matchers.withValue(all, attribute, draft.value), size, false).stream()
+        Set<Integer> known = draft.hits.stream().map(QueryExecutor.Ranked::slot).collect(Collectors.toSet());
+        executor.among((matchers, all) -> matchers.withValue(all, attribute, draft.value), size, false).stream()
                 .filter(hit -> !known.contains(hit.slot()))
                 .forEach(draft.hits::add);
         draft.hits.sort(order);

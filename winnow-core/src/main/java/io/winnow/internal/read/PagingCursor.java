@@ -28,8 +28,8 @@ public final class PagingCursor implements Cursor {
 
     private final List<Long> ready = new ArrayList<>();
     private final ArrangedPages arranged = new ArrangedPages();
-    private final HeldSearchers searchers = new HeldSearchers();
-    private @Nullable Finder last;
+    private final HeldPlanners planners = new HeldPlanners();
+    private @Nullable QueryExecutor last;
     private int next;
     private int depth;
     private boolean isExhausted;
@@ -50,34 +50,34 @@ public final class PagingCursor implements Cursor {
         if (count < 1 || count > Limits.MAX_K) {
             throw new IllegalArgumentException("a page must be from 1 to " + Limits.MAX_K + " results, not " + count);
         }
-        var finder = new Finder(state, query, scope);
-        finder.resume(searchers, last);
-        last = finder;
+        var executor = new QueryExecutor(state, query, scope);
+        executor.resume(planners, last);
+        last = executor;
         if (query.groupAttribute() != null || query.relevanceWeight() < 1) {
-            return arranged.next(finder, count, query.groupAttribute() != null);
+            return arranged.next(executor, count, query.groupAttribute() != null);
         }
-        while (ready.size() - next < count && !isExhausted && !finder.wasCutShort()) {
-            refill(finder, count);
+        while (ready.size() - next < count && !isExhausted && !executor.wasCutShort()) {
+            refill(executor, count);
         }
         int from = next;
         next = Math.min(from + count, ready.size());
-        return finder.result(
+        return executor.result(
                 ready.subList(from, next).stream().mapToLong(Long::longValue).toArray());
     }
 
-    private void refill(Finder finder, int count) {
+    private void refill(QueryExecutor executor, int count) {
         int deeper = Math.clamp(Math.max(2L * depth, (long) depth + count), 1, Integer.MAX_VALUE);
-        long[] entries = finder.nearest(deeper);
-        if (finder.wasCutShort()) {
+        long[] entries = executor.nearest(deeper);
+        if (executor.wasCutShort()) {
             // What it found may be far from the nearest, and would spoil the order of later pages.
             return;
         }
         List<Long> waiting = new ArrayList<>(ready.subList(next, ready.size()));
         Arrays.stream(entries)
-                .filter(entry -> taken.addAll(finder.valuesOf(entry)))
+                .filter(entry -> taken.addAll(executor.valuesOf(entry)))
                 .forEach(waiting::add);
         ready.clear();
-        Arrays.stream(finder.inOrder(waiting)).forEach(ready::add);
+        Arrays.stream(executor.inOrder(waiting)).forEach(ready::add);
         next = 0;
         depth = deeper;
         isExhausted = entries.length < deeper;
@@ -87,7 +87,7 @@ public final class PagingCursor implements Cursor {
     public synchronized void close() {
         if (!isClosed) {
             isClosed = true;
-            searchers.giveBack();
+            planners.giveBack();
             state.close();
         }
     }

@@ -7,11 +7,11 @@ import io.winnow.Limits;
 import io.winnow.Plan;
 import io.winnow.Query;
 import io.winnow.Work;
+import io.winnow.internal.collections.Packed;
 import io.winnow.internal.filter.Matcher;
-import io.winnow.internal.memory.Packed;
 import io.winnow.internal.plan.Deadline;
 import io.winnow.internal.plan.Goal;
-import io.winnow.internal.plan.Searcher;
+import io.winnow.internal.plan.Planner;
 import io.winnow.internal.state.Snapshot;
 import io.winnow.internal.state.VectorField;
 import io.winnow.internal.storage.Vectors;
@@ -31,7 +31,10 @@ import org.jspecify.annotations.Nullable;
  * a distance, or with the negative of a score, so the least comes first whatever the query is.
  */
 public final class Ranking {
-    /** From Cormack, Clarke and Buettcher (2009). It keeps one part's first few results from outweighing agreement. */
+    /**
+     * The constant of reciprocal rank fusion (Cormack, Clarke and Buettcher, SIGIR 2009). It keeps one part's first few
+     * results from outweighing what the parts agree on.
+     */
     private static final int RANK_OFFSET = 60;
 
     private static final int GROWTH = 4;
@@ -46,7 +49,7 @@ public final class Ranking {
     /** What the parts made of each entry that a fused search has returned. */
     private Map<Long, List<Hit.Part>> explanations;
 
-    private @Nullable HeldSearchers held;
+    private @Nullable HeldPlanners held;
 
     /** Ranks the documents that pass a matcher. */
     Ranking(Snapshot state, Query query, Matcher matcher, Deadline deadline) {
@@ -68,7 +71,7 @@ public final class Ranking {
                     Vectors.requireValid(vector, state.settings());
                 } else {
                     Vectors.requireValid(
-                            vector, state.extras().vectors().require(field).settings(), field);
+                            vector, state.namedVectors().require(field).settings(), field);
                 }
             }
         }
@@ -80,21 +83,20 @@ public final class Ranking {
     }
 
     /** Returns the k best that pass a filter, which is the matcher or a narrower one. */
-    Searcher.Found search(int k, Matcher filter) {
+    Planner.Found search(int k, Matcher filter) {
         return parts.size() == 1 ? search(0, k, filter) : fuse(k, filter);
     }
 
-    private Searcher.Found search(int part, int k, Matcher filter) {
+    private Planner.Found search(int part, int k, Matcher filter) {
         return switch (parts.get(part)) {
             case Query.Nearest target -> nearest(part, target, k, filter);
             case Query.Words words -> {
                 TextSearch text = Objects.requireNonNullElseGet(
                         texts[part],
-                        () -> new TextSearch(
-                                state.extras().text(), state.namespace(), words.field(), words.words(), state));
+                        () -> new TextSearch(state.text(), state.namespace(), words.field(), words.words(), state));
                 texts[part] = text;
                 long[] entries = text.top(k, filter, deadline::isUp);
-                yield new Searcher.Found(
+                yield new Planner.Found(
                         entries, false, new Work(Plan.SCAN, null, null, 0, 0, text.filtered(), text.scored()));
             }
         };
@@ -105,19 +107,18 @@ public final class Ranking {
         return parts.size() == 1 && parts.getFirst() instanceof Query.Nearest nearest && nearest.field() == null;
     }
 
-    /** Returns the best of each of the k nearest groups, so many nearest, and perhaps others of theirs, from one search. */
-    Searcher.Found nearestOfGroups(int k, int nearest, IntFunction<Object> groupOf, Matcher filter) {
+    /** Returns the best of each of the k nearest groups, this many nearest, and perhaps others of theirs, from one search. */
+    Planner.Found nearestOfGroups(int k, int nearest, IntFunction<Object> groupOf, Matcher filter) {
         return searchOnce(state, query, new Goal(k, query.radius(), groupOf, nearest), filter);
     }
 
-    private Searcher.Found nearest(int part, Query.Nearest target, int k, Matcher filter) {
-        VectorField field =
-                target.field() == null ? null : state.extras().vectors().require(target.field());
+    private Planner.Found nearest(int part, Query.Nearest target, int k, Matcher filter) {
+        VectorField field = target.field() == null ? null : state.namedVectors().require(target.field());
         Snapshot vectors = field == null ? state : field.state();
         Query from = field == null ? query : query.nearestTo(target.vector());
         Matcher passing = field == null ? filter : FieldMatcher.of(filter, field, state.live());
         Goal goal = Goal.within(from.radius(), k);
-        Searcher.Found found = held != null && filter.equals(matcher)
+        Planner.Found found = held != null && filter.equals(matcher)
                 ? searchOn(held, part, vectors, from, goal, passing)
                 : searchOnce(vectors, from, goal, passing);
         if (field != null) {
@@ -128,33 +129,33 @@ public final class Ranking {
         return found;
     }
 
-    private Searcher.Found searchOnce(Snapshot vectors, Query from, Goal goal, Matcher filter) {
-        Searcher searcher = vectors.generation().borrowSearcher();
-        Searcher.Found found = searcher.search(from, goal, vectors.population(), filter, deadline);
-        vectors.generation().giveBack(searcher);
+    private Planner.Found searchOnce(Snapshot vectors, Query from, Goal goal, Matcher filter) {
+        Planner planner = vectors.generation().borrowPlanner();
+        Planner.Found found = planner.search(from, goal, vectors.population(), filter, deadline);
+        vectors.generation().giveBack(planner);
         return found;
     }
 
-    private Searcher.Found searchOn(
-            HeldSearchers kept, int part, Snapshot vectors, Query from, Goal goal, Matcher filter) {
+    private Planner.Found searchOn(
+            HeldPlanners kept, int part, Snapshot vectors, Query from, Goal goal, Matcher filter) {
         boolean hasBegun = kept.has(part);
-        Searcher searcher = kept.take(part, vectors.generation());
-        Searcher.Found found = hasBegun
-                ? searcher.deepen(from, goal, vectors.population(), filter, deadline)
-                : searcher.search(from, goal, vectors.population(), filter, deadline);
-        kept.keep(part, searcher, vectors.generation());
+        Planner planner = kept.take(part, vectors.generation());
+        Planner.Found found = hasBegun
+                ? planner.deepen(from, goal, vectors.population(), filter, deadline)
+                : planner.search(from, goal, vectors.population(), filter, deadline);
+        kept.keep(part, planner, vectors.generation());
         return found;
     }
 
     /** Ranks are always those among all the matches, so a narrower filter only makes the parts go deeper. */
-    private Searcher.Found fuse(int k, Matcher filter) {
+    private Planner.Found fuse(int k, Matcher filter) {
         Work work = null;
         for (long depth = Math.max(k, query.fusion().leastDepth()); ; depth *= GROWTH) {
             int asked = (int) Math.min(depth, Limits.MAX_VECTORS);
             Map<Integer, List<Hit.Part>> bySlot = new HashMap<>();
             boolean isExhausted = true;
             for (int part = 0; part < parts.size(); part++) {
-                Searcher.Found found = search(part, asked, matcher);
+                Planner.Found found = search(part, asked, matcher);
                 work = work == null ? found.work() : work.plus(found.work());
                 isExhausted &= found.entries().length < asked;
                 credit(part, Arrays.copyOf(found.entries(), Math.min(asked, found.entries().length)), bySlot);
@@ -163,7 +164,7 @@ public final class Ranking {
                 bySlot.keySet().removeIf(slot -> !filter.matches(slot));
             }
             if (bySlot.size() >= k || isExhausted || asked < depth || deadline.hasCutShort()) {
-                return new Searcher.Found(best(bySlot, k), false, Objects.requireNonNull(work));
+                return new Planner.Found(best(bySlot, k), false, Objects.requireNonNull(work));
             }
         }
     }
@@ -202,8 +203,8 @@ public final class Ranking {
     }
 
     /** Makes this the ranking of a cursor's page. It takes over the walks, and what the last page knows of its results. */
-    void resume(HeldSearchers searchers, @Nullable Ranking earlier) {
-        held = searchers;
+    void resume(HeldPlanners planners, @Nullable Ranking earlier) {
+        held = planners;
         if (earlier != null) {
             explanations = earlier.explanations;
         }

@@ -1,9 +1,10 @@
 package io.winnow.internal.state;
 
 import io.winnow.Limits;
-import io.winnow.internal.memory.SlotSet;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.memory.Integrity;
 import io.winnow.internal.plan.Layout;
+import io.winnow.internal.serial.Source;
+import io.winnow.internal.slots.SlotSet;
 import io.winnow.internal.storage.CodeScorer;
 import io.winnow.internal.storage.Vectors;
 import java.util.Arrays;
@@ -16,9 +17,9 @@ public final class Checker {
     /** The part that no writer may run beside. */
     public static void checkCells(Snapshot state) {
         for (int slot : state.live().toArray()) {
-            Source.require(state.layout().extents().hasHandedOut(slot), "a vector is in no cell");
+            Integrity.require(state.layout().extents().hasHandedOut(slot), "a vector is in no cell");
         }
-        state.extras().vectors().states().forEach(Checker::checkCells);
+        state.namedVectors().states().forEach(Checker::checkCells);
     }
 
     public static void check(Snapshot state) {
@@ -33,23 +34,22 @@ public final class Checker {
     private static void checkStructure(Snapshot state) {
         int keys = 0;
         for (int slot : state.live().toArray()) {
-            String namespace = state.extras().namespaces().of(slot);
+            String namespace = state.namespaces().of(slot);
             Snapshot own = state.in(namespace);
-            Source.require(own.slotOf(state.idOf(slot)) == slot, "an id does not lead to its vector");
-            Source.require(
-                    state.extras().text().isIn(namespace, slot), "a text is in another namespace than its document");
+            Integrity.require(own.slotOf(state.idOf(slot)) == slot, "an id does not lead to its vector");
+            Integrity.require(state.text().isIn(namespace, slot), "a text is in another namespace than its document");
             byte[] key = state.generation().documents.key(slot);
             if (key != null) {
-                Source.require(own.slotOf(key, state.keyTable()) == slot, "a key does not lead to its vector");
+                Integrity.require(own.slotOf(key, state.keyTable()) == slot, "a key does not lead to its vector");
                 keys++;
             }
         }
-        Source.require(state.idTable().size() == state.live().size(), "an id leads to a deleted vector");
-        Source.require(state.keyTable().size() == keys, "a key leads to a deleted vector");
+        Integrity.require(state.idTable().size() == state.live().size(), "an id leads to a deleted vector");
+        Integrity.require(state.keyTable().size() == keys, "a key leads to a deleted vector");
         checkVectors(state);
-        state.extras().vectors().fields().values().forEach(field -> field.check(state));
+        state.namedVectors().fields().values().forEach(field -> field.check(state));
         state.attributes().check();
-        state.extras().check(state.population().live());
+        state.optionalParts().check(state.population().live());
     }
 
     static void checkVectors(Snapshot state) {
@@ -59,11 +59,11 @@ public final class Checker {
         // Decoding may overshoot the limit of a component, but not by far.
         double longest = 8 * Limits.MAX_COMPONENT * Math.sqrt(vector.length);
         for (int slot : state.population().live().toArray()) {
-            Source.require(layout.graph().contains(slot) || unlinked.contains(slot), "a vector is not in the graph");
+            Integrity.require(layout.graph().contains(slot) || unlinked.contains(slot), "a vector is not in the graph");
             layout.store().read(slot, vector);
-            Source.require(Vectors.length(vector) <= longest, "a vector is not finite, or past the limit");
+            Integrity.require(Vectors.length(vector) <= longest, "a vector is not finite, or past the limit");
         }
-        Source.require(
+        Integrity.require(
                 Arrays.stream(unlinked.toArray()).allMatch(state.population().live()::contains),
                 "a deleted vector waits for links");
         layout.graph().check();
@@ -84,7 +84,7 @@ public final class Checker {
         for (int slot : state.population().live().toArray()) {
             slots[0] = slot;
             scorer.score(slots, 1, distances);
-            Source.require(
+            Integrity.require(
                     Float.isFinite(distances[0] + scorer.errorAt(slot, distances[0])),
                     "a vector's codes are not finite");
         }

@@ -1,11 +1,11 @@
 package io.winnow.internal.state;
 
-import io.winnow.internal.memory.ColdFormat;
 import io.winnow.internal.memory.ColdHeap;
 import io.winnow.internal.memory.Region;
-import io.winnow.internal.memory.RowTable;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.serial.ColdFormat;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
+import io.winnow.internal.storage.RowTable;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntPredicate;

@@ -2,8 +2,9 @@ package io.winnow.internal.state;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import io.winnow.internal.memory.Integrity;
 import io.winnow.internal.memory.Rows;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.serial.Source;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -61,10 +62,10 @@ record FirstFormatDocuments(Rows addresses, List<Rows> chunks) {
 
     private MemorySegment slice(int slot, long skipped, int length) {
         long number = addressOf(slot) >>> 32;
-        Source.require(number >= 1 && number <= chunks.size(), "a document is in no chunk");
+        Integrity.require(number >= 1 && number <= chunks.size(), "a document is in no chunk");
         Rows chunk = chunks.get((int) number - 1);
         long start = Integer.toUnsignedLong((int) addressOf(slot)) + skipped;
-        Source.require(
+        Integrity.require(
                 length >= 0 && start + length <= (long) chunk.capacity() * PAGE, "a document overruns its chunk");
         chunk.verifyRange((int) (start / PAGE), (int) (Math.ceilDiv(start + length, PAGE) - start / PAGE));
         return chunk.memory().asSlice(start, length);

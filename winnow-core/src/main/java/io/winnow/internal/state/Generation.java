@@ -4,7 +4,7 @@ import io.winnow.Limits;
 import io.winnow.internal.graph.Linker;
 import io.winnow.internal.memory.Region;
 import io.winnow.internal.plan.Layout;
-import io.winnow.internal.plan.Searcher;
+import io.winnow.internal.plan.Planner;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Generation {
     /** Room for the most vectors, and for replacing them all in one batch. */
-    public static final int MOST_SLOTS = 2 * Limits.MAX_VECTORS + (1 << 20);
+    public static final int MAX_SLOTS = 2 * Limits.MAX_VECTORS + (1 << 20);
 
     public final Layout layout;
     public final DocumentStore documents;
@@ -34,7 +34,7 @@ public final class Generation {
     private volatile Runnable whenUnused;
 
     /** Idle scratch. More threads than this can search at once, but they drop theirs afterwards. */
-    private final AtomicReferenceArray<@Nullable Searcher> searchers =
+    private final AtomicReferenceArray<@Nullable Planner> planners =
             new AtomicReferenceArray<>(2 * Runtime.getRuntime().availableProcessors() + 2);
 
     /** Takes over the region, with the caller as its one user. */
@@ -63,8 +63,8 @@ public final class Generation {
 
     public void release() {
         if (users.decrementAndGet() == 0) {
-            for (int i = 0; i < searchers.length(); i++) {
-                searchers.set(i, null);
+            for (int i = 0; i < planners.length(); i++) {
+                planners.set(i, null);
             }
             whenUnused.run();
         }
@@ -84,22 +84,22 @@ public final class Generation {
         return next;
     }
 
-    public Searcher borrowSearcher() {
+    public Planner borrowPlanner() {
         int home = home();
-        for (int i = 0; i < searchers.length(); i++) {
-            Searcher idle = searchers.getAndSet((home + i) % searchers.length(), null);
+        for (int i = 0; i < planners.length(); i++) {
+            Planner idle = planners.getAndSet((home + i) % planners.length(), null);
             if (idle != null) {
                 return idle;
             }
         }
-        return new Searcher(layout);
+        return new Planner(layout);
     }
 
     /** Takes back scratch that was used without a failure. */
-    public void giveBack(Searcher searcher) {
+    public void giveBack(Planner planner) {
         int home = home();
-        for (int i = 0; i < searchers.length(); i++) {
-            if (searchers.compareAndSet((home + i) % searchers.length(), null, searcher)) {
+        for (int i = 0; i < planners.length(); i++) {
+            if (planners.compareAndSet((home + i) % planners.length(), null, planner)) {
                 return;
             }
         }
@@ -107,6 +107,6 @@ public final class Generation {
 
     /** A thread tries the same place first each time, so that its scratch stays in its processor's cache. */
     private int home() {
-        return (int) (Thread.currentThread().threadId() % searchers.length());
+        return (int) (Thread.currentThread().threadId() % planners.length());
     }
 }

@@ -1,8 +1,8 @@
 package io.winnow.internal.state;
 
 import io.winnow.Limits;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
 
 /**
  * What an index remembers of its writes.
@@ -24,13 +24,13 @@ public record History(IdCounters ids, long changes, long deadBytes, long unclust
         return new History(newIds, changes, deadBytes, unclustered, isAmended, spare);
     }
 
-    /** Returns the history after a batch with so many puts and deletes, that freed so many bytes. */
+    /** Returns the history after a batch with this many puts and deletes, that freed this many bytes. */
     public History after(long turnover, long freedBytes, boolean amends) {
         return new History(
                 ids, changes + turnover, deadBytes + freedBytes, unclustered + turnover, isAmended || amends, spare);
     }
 
-    /** Returns the history of a new generation, which will be given so many puts that its cells have seen. */
+    /** Returns the history of a new generation. If it was clustered, its cells already allow for the incoming puts. */
     public History renewed(boolean isClustered, int incoming, int newSpare) {
         return new History(ids, changes, 0, isClustered ? -incoming : unclustered, false, newSpare);
     }
@@ -57,6 +57,6 @@ public record History(IdCounters ids, long changes, long deadBytes, long unclust
                         deadBytes,
                         source.getLong(),
                         source.getInt("the mark of changed attributes", 0, 1) == 1,
-                        source.getInt("the spare slots", 0, Generation.MOST_SLOTS));
+                        source.getInt("the spare slots", 0, Generation.MAX_SLOTS));
     }
 }

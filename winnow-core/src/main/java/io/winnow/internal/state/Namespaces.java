@@ -3,14 +3,15 @@ package io.winnow.internal.state;
 import io.winnow.Attributes;
 import io.winnow.Filter;
 import io.winnow.internal.attributes.AttributeStore;
-import io.winnow.internal.filter.Everything;
+import io.winnow.internal.collections.SharedMap;
+import io.winnow.internal.filter.MatchAll;
 import io.winnow.internal.filter.Matcher;
 import io.winnow.internal.filter.Matchers;
 import io.winnow.internal.filter.Slots;
-import io.winnow.internal.memory.SharedMap;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.SlotSet;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.memory.Integrity;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
+import io.winnow.internal.slots.SlotSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -75,7 +76,7 @@ public record Namespaces(@Nullable AttributeStore members, SharedMap<Tenant> ten
     /** Returns what passes the live slots of a namespace. */
     Matcher matcher(String name, Slots slots) {
         if (name.isEmpty() && documents == 0) {
-            return Everything.PASSES;
+            return MatchAll.PASSES;
         }
         return new Matchers(members == null ? AttributeStore.empty(0) : members, slots)
                 .bindUnchecked(name.isEmpty() ? Filter.isNull(TAG) : Filter.eq(TAG, name));
@@ -106,12 +107,12 @@ public record Namespaces(@Nullable AttributeStore members, SharedMap<Tenant> ten
             }
             counts.remove(ROOT);
         }
-        Source.require(
+        Integrity.require(
                 counts.values().stream().mapToLong(count -> count).sum() == documents
                         && tenants.values().mapToLong(Tenant::documents).sum() == documents,
                 "the documents in namespaces are miscounted");
         counts.forEach((name, count) ->
-                Source.require(tenant(name).documents == count, "the documents of a namespace are miscounted"));
+                Integrity.require(tenant(name).documents == count, "the documents of a namespace are miscounted"));
     }
 
     /** Leaves out the tags of deleted documents, so that the name of a dropped namespace is not in the file. */
@@ -141,7 +142,7 @@ public record Namespaces(@Nullable AttributeStore members, SharedMap<Tenant> ten
                     source.getInt("a quota", NO_QUOTA, Integer.MAX_VALUE),
                     IdCounters.readFrom(source),
                     null);
-            Source.require(!name.isEmpty() && tenants.get(name) == null, "a namespace is there twice");
+            Integrity.require(!name.isEmpty() && tenants.get(name) == null, "a namespace is there twice");
             tenants = tenants.with(name, tenant);
             documents += tenant.documents;
         }

@@ -13,6 +13,7 @@ import io.winnow.internal.attributes.AttributeStore;
 import io.winnow.internal.cells.Extents;
 import io.winnow.internal.cells.Partition;
 import io.winnow.internal.cells.Points;
+import io.winnow.internal.collections.IntList;
 import io.winnow.internal.filter.Matcher;
 import io.winnow.internal.filter.Matchers;
 import io.winnow.internal.filter.Slots;
@@ -20,15 +21,15 @@ import io.winnow.internal.filter.TextPattern;
 import io.winnow.internal.graph.Graph;
 import io.winnow.internal.memory.Allocator;
 import io.winnow.internal.memory.ColdHeap;
-import io.winnow.internal.memory.IntList;
 import io.winnow.internal.memory.Region;
 import io.winnow.internal.memory.Rows;
-import io.winnow.internal.memory.SlotSet;
-import io.winnow.internal.memory.SlotTable;
 import io.winnow.internal.plan.Calibration;
 import io.winnow.internal.plan.Layout;
 import io.winnow.internal.plan.Population;
+import io.winnow.internal.slots.SlotSet;
+import io.winnow.internal.slots.SlotTable;
 import io.winnow.internal.storage.VectorStores;
+import io.winnow.internal.text.TextIndex;
 import io.winnow.internal.text.TextMatcher;
 import java.util.Arrays;
 import java.util.List;
@@ -56,7 +57,7 @@ public record Snapshot(
         int occupied,
         History history,
         List<float[]> samples,
-        Extras extras)
+        OptionalParts optionalParts)
         implements Slots, AutoCloseable {
 
     /** Stands for the main vectors among the names of fields, none of which is empty. */
@@ -89,7 +90,7 @@ public record Snapshot(
                 0,
                 History.NONE,
                 List.of(),
-                Extras.NONE);
+                OptionalParts.NONE);
     }
 
     /** Returns this state with one more hold on its generation, which the caller must hold already. */
@@ -109,13 +110,21 @@ public record Snapshot(
     /** Returns a state of the same generation, to which the caller's hold passes. */
     public Snapshot with(Population newPopulation, History newHistory, List<float[]> newSamples) {
         return new Snapshot(
-                generation, newPopulation, idTable, keyTable, attributes, occupied, newHistory, newSamples, extras);
+                generation,
+                newPopulation,
+                idTable,
+                keyTable,
+                attributes,
+                occupied,
+                newHistory,
+                newSamples,
+                optionalParts);
     }
 
     /** Returns a state of the same generation, to which the caller's hold passes. */
-    public Snapshot with(Extras newExtras) {
+    public Snapshot with(OptionalParts newParts) {
         return new Snapshot(
-                generation, population, idTable, keyTable, attributes, occupied, history, samples, newExtras);
+                generation, population, idTable, keyTable, attributes, occupied, history, samples, newParts);
     }
 
     /** Returns an equal state, to which the caller's hold passes. An action runs when earlier states have no readers. */
@@ -129,7 +138,7 @@ public record Snapshot(
                 occupied,
                 history,
                 samples,
-                extras);
+                optionalParts);
         close();
         return next;
     }
@@ -138,25 +147,37 @@ public record Snapshot(
     public Map<String, Snapshot> fields() {
         Map<String, Snapshot> fields = new TreeMap<>();
         fields.put(MAIN_FIELD, this);
-        extras.vectors().fields().forEach((name, field) -> fields.put(name, field.state()));
+        optionalParts.vectors().fields().forEach((name, field) -> fields.put(name, field.state()));
         return fields;
+    }
+
+    public TextIndex text() {
+        return optionalParts.text();
+    }
+
+    public NamedVectors namedVectors() {
+        return optionalParts.vectors();
+    }
+
+    public Namespaces namespaces() {
+        return optionalParts.namespaces();
     }
 
     /** Returns the namespace that is read and written through this state. */
     public String namespace() {
-        return extras.namespace();
+        return optionalParts.namespace();
     }
 
     /** Returns this state as a namespace sees it, to which the caller's hold passes. Only its slots are found or match. */
     public Snapshot in(String namespace) {
-        return namespace.equals(namespace()) ? this : with(extras.in(namespace));
+        return namespace.equals(namespace()) ? this : with(optionalParts.in(namespace));
     }
 
     /** A slot that is not live here is being written, and so is in this state's namespace. */
     private String namespaceOf(int slot) {
-        return extras.namespaces().documents() == 0 && namespace().isEmpty()
+        return optionalParts.namespaces().documents() == 0 && namespace().isEmpty()
                 ? Namespaces.ROOT
-                : live().contains(slot) ? extras.namespaces().of(slot) : namespace();
+                : live().contains(slot) ? optionalParts.namespaces().of(slot) : namespace();
     }
 
     /** Returns what is added to the hashes of a slot's id and key. */
@@ -166,24 +187,27 @@ public record Snapshot(
 
     @Override
     public Matcher visible() {
-        return extras.namespaces().matcher(namespace(), this);
+        return optionalParts.namespaces().matcher(namespace(), this);
     }
 
     @Override
     public int size() {
         return namespace().isEmpty()
-                ? live().size() - extras.namespaces().documents()
-                : extras.namespaces().tenant(namespace()).documents();
+                ? live().size() - optionalParts.namespaces().documents()
+                : optionalParts.namespaces().tenant(namespace()).documents();
     }
 
     /** Returns where the namespace's new ids come from. */
     public IdCounters idCounters() {
         return namespace().isEmpty()
                 ? history.ids().recovered(() -> Arrays.stream(live().toArray()).mapToLong(this::idOf))
-                : extras.namespaces().tenant(namespace()).ids();
+                : optionalParts.namespaces().tenant(namespace()).ids();
     }
 
-    /** Returns the names of the attributes of the namespace's documents. Few documents are read, and many are looked for. */
+    /**
+     * Returns the attribute names of the namespace. For a small one it reads the documents, and for a large one it
+     * tests each column.
+     */
     public SortedSet<String> attributeNames() {
         if (size() == live().size()) {
             return attributes.names(live());
@@ -215,12 +239,12 @@ public record Snapshot(
     /** Returns the slots of all documents. The population has those with a vector. */
     @Override
     public SlotSet live() {
-        return extras.documentsOr(population.live());
+        return optionalParts.documentsOr(population.live());
     }
 
     @Override
     public Matcher withText(String field, TextPattern pattern) {
-        return new TextMatcher(extras.text(), namespace(), field, pattern, live());
+        return new TextMatcher(optionalParts.text(), namespace(), field, pattern, live());
     }
 
     @Override
@@ -230,20 +254,20 @@ public record Snapshot(
             return new VectorMatcher(
                     population.live()::contains, population.live().size() / documents);
         }
-        VectorField field = extras.vectors().require(name);
+        VectorField field = optionalParts.vectors().require(name);
         return new VectorMatcher(
                 slot -> field.slotOf(slot) != NONE, field.state().live().size() / documents);
     }
 
     /** Returns whether this state, or that of a named vector field, passes a test. */
     public boolean anyField(Predicate<Snapshot> test) {
-        return test.test(this) || extras.vectors().states().stream().anyMatch(test);
+        return test.test(this) || optionalParts.vectors().states().stream().anyMatch(test);
     }
 
     /** Returns how many vectors wait for their links, in all fields. */
     public int unlinked() {
         int waiting = population.unlinked().size();
-        for (Snapshot field : extras.vectors().states()) {
+        for (Snapshot field : optionalParts.vectors().states()) {
             waiting += field.unlinked();
         }
         return waiting;
@@ -308,7 +332,7 @@ public record Snapshot(
                 Document.of(idOf(slot)).withAttributes(attributes.get(slot)).withVersion(attributes.version(slot));
         float[] vector = vector(slot);
         document = withStored(vector == null ? document : document.withVector(vector), slot);
-        document = extras.vectors().addTo(document, slot, _ -> true);
+        document = optionalParts.vectors().addTo(document, slot, _ -> true);
         String key = keyOf(slot);
         return key == null ? document : document.withKey(key);
     }
@@ -325,7 +349,7 @@ public record Snapshot(
 
     /** Returns a document with a slot's payload and texts. */
     public Document withStored(Document document, int slot) {
-        return extras.withStored(document, slot, generation.documents.payload(slot));
+        return optionalParts.withStored(document, slot, generation.documents.payload(slot));
     }
 
     public Matchers matchers() {
@@ -339,9 +363,9 @@ public record Snapshot(
 
     public Stats stats() {
         Layout layout = layout();
-        Stats.Memory named = extras.vectors().memory();
+        Stats.Memory named = optionalParts.vectors().memory();
         int linking = generation.linker.progress()
-                + extras.vectors().states().stream()
+                + optionalParts.vectors().states().stream()
                         .mapToInt(field -> field.generation.linker.progress())
                         .sum();
         return new Stats(
@@ -349,15 +373,15 @@ public record Snapshot(
                 occupied - live().size(),
                 Math.max(0, unlinked() - linking),
                 generation.capacity(),
-                layout.partition().stray(),
+                layout.partition().outlierCell(),
                 new Stats.Memory(
                         layout.store().bytes() + named.vectors(),
                         layout.graph().bytes() + named.graph(),
                         layout.partition().bytes() + layout.extents().bytes() + named.cells(),
                         ids().bytes() + idTable.bytes() + (long) Long.BYTES * live().blocks() + named.ids(),
                         attributes.bytes()
-                                + extras.text().bytes()
-                                + extras.namespaces().bytes(),
+                                + optionalParts.text().bytes()
+                                + optionalParts.namespaces().bytes(),
                         generation.documents.bytes() + keyTable.bytes()),
                 pinnedBytes(),
                 mappedBytes(),

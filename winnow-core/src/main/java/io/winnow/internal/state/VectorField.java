@@ -2,12 +2,13 @@ package io.winnow.internal.state;
 
 import io.winnow.IndexSettings;
 import io.winnow.Stats;
+import io.winnow.internal.collections.SharedInts;
 import io.winnow.internal.filter.Slots;
-import io.winnow.internal.memory.SharedInts;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.SlotSet;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.memory.Integrity;
 import io.winnow.internal.plan.Layout;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
+import io.winnow.internal.slots.SlotSet;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -62,13 +63,13 @@ public record VectorField(Snapshot state, int[] owners, SharedInts slots) {
     void check(Snapshot documents) {
         Checker.checkVectors(state);
         for (int slot : state.live().toArray()) {
-            Source.require(
+            Integrity.require(
                     documents.live().contains(owners[slot])
                             && slotOf(owners[slot]) == slot
                             && documents.idOf(owners[slot]) == state.idOf(slot),
                     "a named vector and its document do not lead to each other");
         }
-        Source.require(
+        Integrity.require(
                 Arrays.stream(documents.live().toArray())
                                 .filter(document -> slotOf(document) != Slots.NONE)
                                 .count()
@@ -85,10 +86,10 @@ public record VectorField(Snapshot state, int[] owners, SharedInts slots) {
     public static VectorField readOwners(Source source, Snapshot state, SlotSet documents) {
         int[] live = state.live().toArray();
         int[] saved = source.getInts();
-        Source.require(saved.length == live.length, "named vectors and their documents differ in number");
+        Integrity.require(saved.length == live.length, "named vectors and their documents differ in number");
         int[] owners = new int[state.generation().capacity()];
         for (int i = 0; i < live.length; i++) {
-            Source.require(
+            Integrity.require(
                     saved[i] >>> 6 < documents.blocks() && documents.contains(saved[i]),
                     "a named vector belongs to no document");
             owners[live[i]] = saved[i];

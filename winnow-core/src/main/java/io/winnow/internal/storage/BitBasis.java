@@ -1,8 +1,8 @@
 package io.winnow.internal.storage;
 
 import io.winnow.internal.kernel.Simd;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;

@@ -8,28 +8,28 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses how many bits an index searches on, by trying them on a sample. The measure is how many rows the codes' error
- * leaves in doubt for each true neighbour, since each of those must be expanded and reranked.
+ * Chooses how many bits an index searches on, by trying them on a sample. It counts how many rows the codes' error
+ * would make a search rerank for each true neighbour, since each of those must be expanded too.
  */
 final class BitChoice {
     /** With fewer points, the axes are poorly known and 8-bit codes fit in the processor's cache anyway. */
-    static final int LEAST_POINTS = 1024;
+    static final int MIN_POINTS = 1024;
 
-    private static final int MOST_POINTS_FOR_AXES = 1024;
+    private static final int MAX_POINTS_FOR_AXES = 1024;
     private static final int QUERIES = 48;
     private static final int NEIGHBOURS = 10;
 
-    /** A row is in doubt if this many standard errors would bring it among the nearest. */
-    private static final float DOUBT = 2;
+    /** A row must be reranked if this many standard errors would bring it among the nearest. */
+    private static final float ERROR_BOUND = 2;
 
     /**
-     * Rows in doubt cost hops and reranks, and smaller rows save on each hop. So each time that a row fits into one of
-     * 8-bit codes allows this many more in doubt. MiniLM's embeddings leave 2.1 at a third of the size, and gain by the
-     * signs; GloVe's leave 4 at half the size, and lose.
+     * Smaller rows make each hop cheaper, but more of them must be reranked. This many more reranks for each neighbour
+     * are allowed for each time that a row fits into one of 8-bit codes. MiniLM's embeddings need 2.1 at a third of the
+     * size, and are faster on 1-bit codes. GloVe's need 4 at half the size, and are slower.
      */
-    private static final double IN_DOUBT_PER_SAVING = 0.6;
+    private static final double RERANKS_PER_SAVING = 0.6;
 
-    /** A basis is kept until a new one would cut the rows in doubt by this factor. */
+    /** A basis is kept until a new one would cut the reranks by this factor. */
     private static final double WORTH_REFITTING = 1.25;
 
     private final List<float[]> points;
@@ -42,7 +42,7 @@ final class BitChoice {
 
     /** Returns the basis that suits points like these, or null if searches should run on 8-bit codes. */
     static @Nullable BitBasis choose(List<float[]> points, Metric metric, @Nullable BitBasis current) {
-        if (points.size() < LEAST_POINTS) {
+        if (points.size() < MIN_POINTS) {
             return null;
         }
         var choice = new BitChoice(points, metric);
@@ -50,13 +50,13 @@ final class BitChoice {
         boolean keeps = current != null
                 && fresh != null
                 && current.format.equals(fresh.format)
-                && choice.inDoubt(current) < WORTH_REFITTING * choice.inDoubt(fresh);
+                && choice.reranksPerNeighbour(current) < WORTH_REFITTING * choice.reranksPerNeighbour(fresh);
         return keeps ? current : fresh;
     }
 
     /** Returns whether rows of this format are at most half the size of 8-bit codes. */
     static boolean isWorthTrying(BitFormat format) {
-        return 2 * format.stride() <= SearchCodes.stride(format.dimension());
+        return 2 * format.stride() <= ScalarCodes.stride(format.dimension());
     }
 
     private @Nullable BitBasis smallestThatSuits() {
@@ -66,13 +66,14 @@ final class BitChoice {
             return null;
         }
         // The axes are fitted to other points than the queries, which they would suit too well.
-        int step = Math.ceilDiv(points.size(), MOST_POINTS_FOR_AXES);
+        int step = Math.ceilDiv(points.size(), MAX_POINTS_FOR_AXES);
         List<float[]> fitted = IntStream.range(0, points.size())
                 .filter(i -> i % step == step - 1 && i % (points.size() / QUERIES) != 0)
                 .mapToObj(points::get)
                 .toList();
         BitBasis basis = BitBasis.fit(fitted, Centre.of(fitted, dimension), format, measure == Metric.DOT);
-        while (inDoubt(basis) > 1 + IN_DOUBT_PER_SAVING * SearchCodes.stride(dimension) / basis.format.stride()) {
+        while (reranksPerNeighbour(basis)
+                > 1 + RERANKS_PER_SAVING * ScalarCodes.stride(dimension) / basis.format.stride()) {
             if (!isWorthTrying(basis.format.larger())) {
                 return null;
             }
@@ -81,26 +82,26 @@ final class BitChoice {
         return basis;
     }
 
-    /** Returns the mean number of rows in doubt for each neighbour. */
-    private double inDoubt(BitBasis basis) {
+    /** Returns the mean number of rows to rerank for each neighbour. */
+    private double reranksPerNeighbour(BitBasis basis) {
         try (Arena arena = Arena.ofConfined()) {
             BitCodes codes = BitCodes.allocate(basis, points.size(), arena);
             int[] slots = IntStream.range(0, points.size()).toArray();
             Arrays.stream(slots).forEach(slot -> codes.write(slot, points.get(slot)));
             CodeScorer scorer = codes.pointScorer(measure);
             float[] distances = new float[slots.length];
-            long doubtful = 0;
+            long toRerank = 0;
             for (int query = 0; query < QUERIES; query++) {
                 scorer.setQuery(points.get(query * (points.size() / QUERIES)));
                 scorer.scoreCached(slots, slots.length, distances);
                 float[] ascending = distances.clone();
                 Arrays.sort(ascending);
                 for (int slot : slots) {
-                    float least = distances[slot] - DOUBT * scorer.errorAt(slot, distances[slot]);
-                    doubtful += least <= ascending[NEIGHBOURS] ? 1 : 0;
+                    float least = distances[slot] - ERROR_BOUND * scorer.errorAt(slot, distances[slot]);
+                    toRerank += least <= ascending[NEIGHBOURS] ? 1 : 0;
                 }
             }
-            return (double) doubtful / QUERIES / NEIGHBOURS;
+            return (double) toRerank / QUERIES / NEIGHBOURS;
         }
     }
 }

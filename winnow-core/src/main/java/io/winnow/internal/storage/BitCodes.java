@@ -5,9 +5,10 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import io.winnow.Metric;
 import io.winnow.internal.kernel.BitKernels;
 import io.winnow.internal.kernel.Simd;
+import io.winnow.internal.memory.Integrity;
 import io.winnow.internal.memory.Rows;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -101,7 +102,8 @@ record BitCodes(BitBasis basis, Rows rows) implements Codes {
     @Override
     public Codes readAlike(int count, Source source) {
         byte[] bytes = source.getBytes();
-        Source.require(bytes.length == (long) rows.stride() * count, "the centres' 1-bit codes have the wrong length");
+        Integrity.require(
+                bytes.length == (long) rows.stride() * count, "the centres' 1-bit codes have the wrong length");
         BitCodes others = allocate(basis, count, Arena.ofAuto());
         others.rows.memory().copyFrom(MemorySegment.ofArray(bytes));
         return others;
@@ -136,7 +138,7 @@ record BitCodes(BitBasis basis, Rows rows) implements Codes {
             return null;
         }
         var format = new BitFormat(dimension, bits);
-        Source.require(bits >= dimension && bits % BitFormat.CHUNK_BITS == 0, "the number of signs is out of range");
+        Integrity.require(bits >= dimension && bits % BitFormat.CHUNK_BITS == 0, "the number of signs is out of range");
         return new BitCodes(BitBasis.readFrom(source, format), source.getRows(format.stride(), capacity));
     }
 }

@@ -30,7 +30,7 @@ final class Centre {
     }
 
     /** Returns the largest magnitude that a point has in any dimension, relative to a centre. */
-    static float reach(float[] point, float[] centre) {
+    static float largestMagnitude(float[] point, float[] centre) {
         // As bits, magnitudes order as they do as floats, and a maximum of ints is turned into SIMD.
         int largest = 0;
         for (int i = 0; i < centre.length; i++) {
@@ -39,15 +39,18 @@ final class Centre {
         return Float.intBitsToFloat(largest);
     }
 
-    /** Returns a reach that covers most of the points. If they are all the same, later ones are guessed to be as large. */
-    static double typicalReach(List<float[]> points, float[] centre) {
-        double[] reaches = points.stream()
-                .mapToDouble(point -> reach(point, centre))
+    /**
+     * Returns a magnitude that covers most of the points. If they are all the same, later ones are guessed to be as
+     * large.
+     */
+    static double typicalMagnitude(List<float[]> points, float[] centre) {
+        double[] magnitudes = points.stream()
+                .mapToDouble(point -> largestMagnitude(point, centre))
                 .distinct()
                 .sorted()
                 .toArray();
-        double typical = reaches.length == 0 ? 0 : reaches[(reaches.length - 1) * 3 / 4];
-        double guess = reach(centre, new float[centre.length]);
+        double typical = magnitudes.length == 0 ? 0 : magnitudes[(magnitudes.length - 1) * 3 / 4];
+        double guess = largestMagnitude(centre, new float[centre.length]);
         return Math.clamp(typical > 0 ? typical : guess > 0 ? guess : 1, 0x1p-63, 0x1p47);
     }
 

@@ -1,8 +1,8 @@
 package io.winnow.internal.storage;
 
 import io.winnow.Metric;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,7 @@ public interface Codes {
     /** Writes what {@link #encodeAlike} returned. */
     default void writeAlike(@Nullable Codes others, Sink sink) {}
 
-    /** Reads what {@link #writeAlike} wrote of so many points. */
+    /** Reads what {@link #writeAlike} wrote of this many points. */
     default @Nullable Codes readAlike(int count, Source source) {
         return null;
     }

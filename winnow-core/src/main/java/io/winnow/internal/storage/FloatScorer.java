@@ -2,8 +2,6 @@ package io.winnow.internal.storage;
 
 import io.winnow.Metric;
 import io.winnow.internal.kernel.Simd;
-import io.winnow.internal.memory.ColdRows;
-import io.winnow.internal.memory.RowBatch;
 import io.winnow.internal.memory.Rows;
 import java.lang.foreign.MemorySegment;
 

@@ -1,9 +1,7 @@
 package io.winnow.internal.storage;
 
 import io.winnow.Metric;
-import io.winnow.internal.memory.ColdRows;
-import io.winnow.internal.memory.RowTable;
-import io.winnow.internal.memory.Sink;
+import io.winnow.internal.serial.Sink;
 import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -17,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 record FloatStore(
         Metric metric,
         Precision precision,
-        SearchCodes fine,
+        ScalarCodes fine,
         ColdRows floats,
         @Nullable BitCodes bits) implements VectorStore {
     @Override

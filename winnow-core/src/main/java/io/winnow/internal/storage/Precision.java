@@ -1,7 +1,6 @@
 package io.winnow.internal.storage;
 
 import io.winnow.Metric;
-import io.winnow.internal.memory.ColdRows;
 import io.winnow.internal.memory.Rows;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -46,7 +45,7 @@ enum Precision {
 
         @Override
         void write(ColdRows rows, int slot, float[] vector) {
-            int exponent = Math.getExponent(Centre.reach(vector, new float[vector.length])) - TOP_EXPONENT;
+            int exponent = Math.getExponent(Centre.largestMagnitude(vector, new float[vector.length])) - TOP_EXPONENT;
             double factor = Math.scalb(1.0, -exponent);
             short[] row = new short[vector.length + 1];
             for (int i = 0; i < vector.length; i++) {

@@ -1,9 +1,7 @@
 package io.winnow.internal.storage;
 
 import io.winnow.Metric;
-import io.winnow.internal.memory.ColdRows;
-import io.winnow.internal.memory.RowTable;
-import io.winnow.internal.memory.Sink;
+import io.winnow.internal.serial.Sink;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
 import java.util.List;
@@ -13,7 +11,7 @@ import java.util.function.IntPredicate;
  * The LeanVec kinds (Tepper et al., arXiv 2312.16335): codes of a {@link Projection} are searched, and codes of all
  * dimensions are the stored vectors.
  */
-record ProjectedStore(Metric metric, Projection projection, SearchCodes codes, SearchCodes full, Lengths lengths)
+record ProjectedStore(Metric metric, Projection projection, ScalarCodes codes, ScalarCodes full, Lengths lengths)
         implements VectorStore {
     /** Returns this store, which must be empty, with other axes. */
     ProjectedStore along(Projection other) {
@@ -75,7 +73,7 @@ record ProjectedStore(Metric metric, Projection projection, SearchCodes codes, S
                 next,
                 next.hasFitOf(projection)
                         ? codes.successor(projected, capacity, arena)
-                        : SearchCodes.fit(projected, codes.format, false, capacity, arena),
+                        : ScalarCodes.fit(projected, codes.format, false, capacity, arena),
                 full.successor(points, capacity, arena),
                 lengths.successor(capacity, arena));
     }

@@ -2,8 +2,8 @@ package io.winnow.internal.storage;
 
 import io.winnow.LeanVecProjection;
 import io.winnow.Metric;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
 import java.lang.foreign.Arena;
 import java.nio.FloatBuffer;
 import java.util.ArrayList;
@@ -21,8 +21,8 @@ import java.util.stream.IntStream;
  * distance takes the two remainders to be at the angle that is usual between those of neighbours.
  */
 final class Projection {
-    /** The projection is learned again when it leaves this much more of the data out than it did. */
-    private static final double WORN = 1.3;
+    /** The projection is learned again when the remainders have grown by this factor. */
+    private static final double MAX_REMAINDER_GROWTH = 1.3;
 
     /** The relative error that coding the axes gives a distance. */
     private static final float SKEW = 0.004f;
@@ -30,10 +30,10 @@ final class Projection {
     private static final int NEIGHBOURS_MEASURED = 128;
 
     /** A greater cosine than this is not assumed, since a distance that comes out too short ends a search too soon. */
-    private static final float MOST_ALIGNED = 0.4f;
+    private static final float MAX_ALIGNED = 0.4f;
 
     private final float[] mean;
-    private final SearchCodes axes;
+    private final ScalarCodes axes;
     private final int[] allAxes;
 
     private final Fit fit;
@@ -61,7 +61,7 @@ final class Projection {
         }
     }
 
-    private Projection(float[] mean, SearchCodes axes, Fit fit) {
+    private Projection(float[] mean, ScalarCodes axes, Fit fit) {
         this.mean = mean;
         this.axes = axes;
         this.allAxes = IntStream.range(0, axes.rows.capacity()).toArray();
@@ -71,15 +71,15 @@ final class Projection {
     /** Returns a projection that knows nothing. Any points replace it. */
     static Projection empty(int dimension, int reduced, Arena arena) {
         return new Projection(
-                new float[dimension], SearchCodes.fit(List.of(), dimension, reduced, arena), new Fit(0, 0, 0, false));
+                new float[dimension], ScalarCodes.fit(List.of(), dimension, reduced, arena), new Fit(0, 0, 0, false));
     }
 
     static Projection given(LeanVecProjection trained, Arena arena) {
         return new Projection(trained.mean(), encode(trained.axes(), arena), new Fit(0, 0, 0, true));
     }
 
-    private static SearchCodes encode(List<float[]> axes, Arena arena) {
-        SearchCodes codes = SearchCodes.fit(axes, axes.getFirst().length, axes.size(), arena);
+    private static ScalarCodes encode(List<float[]> axes, Arena arena) {
+        ScalarCodes codes = ScalarCodes.fit(axes, axes.getFirst().length, axes.size(), arena);
         for (int axis = 0; axis < axes.size(); axis++) {
             codes.write(axis, axes.get(axis));
         }
@@ -139,15 +139,18 @@ final class Projection {
         return (float) Math.sqrt(sum / (count + 1));
     }
 
-    /** Returns this projection in another arena, or a new one if it is worn or there are many more points. */
+    /**
+     * Returns this projection in another arena, or a new one if it no longer fits the data or there are many more
+     * points.
+     */
     Projection successor(List<float[]> points, Arena arena) {
         boolean isStale = points.size() > 1.9 * fit.points
-                || typicalRemainder(points) > WORN * fit.remainder + 0.05 * spread(points);
+                || typicalRemainder(points) > MAX_REMAINDER_GROWTH * fit.remainder + 0.05 * spread(points);
         return isStale ? refit(points, arena) : copy(arena);
     }
 
     private Projection copy(Arena arena) {
-        SearchCodes copy = axes.withSameFit(allAxes.length, arena);
+        ScalarCodes copy = axes.withSameFit(allAxes.length, arena);
         Arrays.stream(allAxes).forEach(axis -> copy.tryCopyFrom(axes, axis, axis));
         return new Projection(mean, copy, fit);
     }
@@ -172,7 +175,7 @@ final class Projection {
 
     static Projection readFrom(Source source, int dimension, int reduced) {
         float[] mean = source.getFloats("the mean of the projection", dimension);
-        SearchCodes axes = SearchCodes.readFrom(source, dimension, reduced);
+        ScalarCodes axes = ScalarCodes.readFrom(source, dimension, reduced);
         return new Projection(mean, axes, Fit.readFrom(source));
     }
 
@@ -209,7 +212,7 @@ final class Projection {
             float remainder = project(out);
             skewError = SKEW * (float) Vectors.dot(centred, centred) / 4;
             errorPerRemainder = 2 * fit.alignment * remainder;
-            float cosine = Math.min(fit.alignment, MOST_ALIGNED);
+            float cosine = Math.min(fit.alignment, MAX_ALIGNED);
             out[allAxes.length] = cosine * remainder;
             return (1 - cosine * cosine) * remainder * remainder;
         }

@@ -26,7 +26,7 @@ public final class ProjectionTrainer {
     /** The weights of the queries in the blends. The first gives the principal axes of the vectors alone. */
     private static final double[] BLENDS = {0, 0.2, 0.5, 0.8, 0.97};
 
-    private static final int MOST_HELD_OUT = 256;
+    private static final int MAX_HELD_OUT = 256;
 
     private ProjectionTrainer() {}
 
@@ -41,7 +41,7 @@ public final class ProjectionTrainer {
         // Under the dot product a query is projected as it is, and otherwise relative to the mean.
         float[] origin = settings.metric() == Metric.DOT ? new float[mean.length] : mean;
         List<float[]> asked = sample(queries, settings);
-        int heldOut = Math.min(MOST_HELD_OUT, asked.size() / 5);
+        int heldOut = Math.min(MAX_HELD_OUT, asked.size() / 5);
         DMatrixRMaj rows = PrincipalAxes.centred(points, mean);
         DMatrixRMaj taught = PrincipalAxes.centred(asked.subList(heldOut, asked.size()), origin);
         DMatrixRMaj judges = heldOut == 0 ? taught : PrincipalAxes.centred(asked.subList(0, heldOut), origin);

@@ -1,9 +1,7 @@
 package io.winnow.internal.storage;
 
 import io.winnow.Metric;
-import io.winnow.internal.memory.ColdRows;
-import io.winnow.internal.memory.RowTable;
-import io.winnow.internal.memory.Sink;
+import io.winnow.internal.serial.Sink;
 import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.function.IntPredicate;
@@ -17,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * header; and the residual has a scale of its own.
  */
 record QuantizedStore(
-        Metric metric, SearchCodes codes, @Nullable SearchCodes residuals, Lengths lengths) implements VectorStore {
+        Metric metric, ScalarCodes codes, @Nullable ScalarCodes residuals, Lengths lengths) implements VectorStore {
     @Override
     public void write(int slot, float[] vector) {
         encode(slot, lengths.split(slot, vector));
@@ -40,7 +38,7 @@ record QuantizedStore(
     }
 
     private DecodingScorer.Decoder decoder() {
-        SearchCodes second = residuals;
+        ScalarCodes second = residuals;
         if (second == null) {
             return codes::decode;
         }
@@ -89,8 +87,8 @@ record QuantizedStore(
 
     @Override
     public VectorStore successor(List<float[]> sample, int capacity, Arena arena) {
-        SearchCodes first = codes.successor(Vectors.toPoints(sample, metric), capacity, arena);
-        SearchCodes second = residuals == null
+        ScalarCodes first = codes.successor(Vectors.toPoints(sample, metric), capacity, arena);
+        ScalarCodes second = residuals == null
                 ? null
                 : first.hasFitOf(codes)
                         ? residuals.withSameFit(capacity, arena)

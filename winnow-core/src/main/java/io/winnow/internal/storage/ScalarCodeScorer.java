@@ -2,19 +2,17 @@ package io.winnow.internal.storage;
 
 import io.winnow.Metric;
 import io.winnow.internal.kernel.Simd;
-import io.winnow.internal.memory.ColdRows;
-import io.winnow.internal.memory.RowBatch;
 import io.winnow.internal.memory.Rows;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Distances from {@link SearchCodes} of four or eight bits a dimension. */
+/** Distances from {@link ScalarCodes} of four or eight bits a dimension. */
 final class ScalarCodeScorer implements CodeScorer {
     /** The relative error of a distance summed in floats. */
     private static final float ROUNDING = 0x1p-22f;
 
-    private final SearchCodes codes;
+    private final ScalarCodes codes;
     private final ColdRows rows;
     private final RowBatch batch;
     private final Metric metric;
@@ -52,7 +50,7 @@ final class ScalarCodeScorer implements CodeScorer {
      * @param projection what takes a point to the space of the codes, if that is another
      */
     ScalarCodeScorer(
-            SearchCodes codes, Metric metric, Metric measure, boolean codesAreStored, @Nullable Projection projection) {
+            ScalarCodes codes, Metric metric, Metric measure, boolean codesAreStored, @Nullable Projection projection) {
         this.codes = codes;
         this.rows = codes.rows;
         this.batch = new RowBatch(rows);

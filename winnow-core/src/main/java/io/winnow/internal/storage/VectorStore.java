@@ -1,8 +1,6 @@
 package io.winnow.internal.storage;
 
-import io.winnow.internal.memory.ColdRows;
-import io.winnow.internal.memory.RowTable;
-import io.winnow.internal.memory.Sink;
+import io.winnow.internal.serial.Sink;
 import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.function.IntPredicate;

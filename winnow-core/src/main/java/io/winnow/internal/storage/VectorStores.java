@@ -2,9 +2,8 @@ package io.winnow.internal.storage;
 
 import io.winnow.IndexSettings;
 import io.winnow.LeanVecProjection;
-import io.winnow.internal.memory.ColdRows;
 import io.winnow.internal.memory.Rows;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.serial.Source;
 import java.lang.foreign.Arena;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class VectorStores {
     /** Where the parts of a store come from. Each store asks for them in the order in which it writes them. */
     private interface Parts {
-        SearchCodes codes(CodeFormat format, boolean isCold);
+        ScalarCodes codes(ScalarFormat format, boolean isCold);
 
         ColdRows coldRows(int stride);
 
@@ -42,10 +41,10 @@ public final class VectorStores {
         return assemble(settings, new Saved(source, capacity));
     }
 
-    /** Returns the memory that a store of so many vectors takes, in so many slots. */
+    /** Returns the memory that a store of this many vectors takes, in this many slots. */
     public static long estimateBytes(IndexSettings settings, int vectors, int capacity, boolean isInDirectory) {
         try (Arena arena = Arena.ofConfined()) {
-            var parts = new Empty(arena, vectors >= BitChoice.LEAST_POINTS, isInDirectory);
+            var parts = new Empty(arena, vectors >= BitChoice.MIN_POINTS, isInDirectory);
             return assemble(settings, parts).bytes() + parts.fixedBytes + parts.bytesPerSlot * capacity;
         }
     }
@@ -55,11 +54,11 @@ public final class VectorStores {
         return switch (settings.storage()) {
             case FLOAT32 -> floats(settings, parts, Precision.SINGLE);
             case FLOAT16 -> floats(settings, parts, Precision.HALF);
-            case SQ8 -> quantized(settings, parts, new CodeFormat(dimension, 8, true, true), 0);
-            case LVQ4 -> quantized(settings, parts, CodeFormat.searched(dimension, 4), 0);
-            case LVQ8 -> quantized(settings, parts, CodeFormat.searched(dimension, 8), 0);
-            case LVQ4X4 -> quantized(settings, parts, CodeFormat.searched(dimension, 4), 4);
-            case LVQ4X8 -> quantized(settings, parts, CodeFormat.searched(dimension, 4), 8);
+            case SQ8 -> quantized(settings, parts, new ScalarFormat(dimension, 8, true, true), 0);
+            case LVQ4 -> quantized(settings, parts, ScalarFormat.searched(dimension, 4), 0);
+            case LVQ8 -> quantized(settings, parts, ScalarFormat.searched(dimension, 8), 0);
+            case LVQ4X4 -> quantized(settings, parts, ScalarFormat.searched(dimension, 4), 4);
+            case LVQ4X8 -> quantized(settings, parts, ScalarFormat.searched(dimension, 4), 8);
             case LEANVEC4X4 -> projected(settings, parts, 4, 4);
             case LEANVEC4X8 -> projected(settings, parts, 4, 8);
             case LEANVEC8X8 -> projected(settings, parts, 8, 8);
@@ -71,16 +70,16 @@ public final class VectorStores {
         return new FloatStore(
                 settings.metric(),
                 precision,
-                parts.codes(CodeFormat.searched(settings.dimension(), 8), bits != null),
+                parts.codes(ScalarFormat.searched(settings.dimension(), 8), bits != null),
                 parts.coldRows(precision.stride(settings.dimension())),
                 bits);
     }
 
-    private static VectorStore quantized(IndexSettings settings, Parts parts, CodeFormat first, int residualBits) {
+    private static VectorStore quantized(IndexSettings settings, Parts parts, ScalarFormat first, int residualBits) {
         return new QuantizedStore(
                 settings.metric(),
                 parts.codes(first, false),
-                residualBits == 0 ? null : parts.codes(CodeFormat.decoded(settings.dimension(), residualBits), true),
+                residualBits == 0 ? null : parts.codes(ScalarFormat.decoded(settings.dimension(), residualBits), true),
                 new Lengths(parts.rows(Lengths.stride(settings.metric()))));
     }
 
@@ -88,8 +87,8 @@ public final class VectorStores {
         return new ProjectedStore(
                 settings.metric(),
                 parts.projection(settings.dimension(), settings.reducedDimension()),
-                parts.codes(CodeFormat.searched(settings.reducedDimension() + 1, searchedBits), false),
-                parts.codes(CodeFormat.decoded(settings.dimension(), storedBits), true),
+                parts.codes(ScalarFormat.searched(settings.reducedDimension() + 1, searchedBits), false),
+                parts.codes(ScalarFormat.decoded(settings.dimension(), storedBits), true),
                 new Lengths(parts.rows(Lengths.stride(settings.metric()))));
     }
 
@@ -108,9 +107,9 @@ public final class VectorStores {
         }
 
         @Override
-        public SearchCodes codes(CodeFormat format, boolean isCold) {
+        public ScalarCodes codes(ScalarFormat format, boolean isCold) {
             bytesPerSlot += ColdRows.estimateBytes(format.stride(), isInDirectory && (isCold || hasBits));
-            return SearchCodes.fit(List.of(), format, isCold, 0, arena);
+            return ScalarCodes.fit(List.of(), format, isCold, 0, arena);
         }
 
         @Override
@@ -143,8 +142,8 @@ public final class VectorStores {
 
     private record Saved(Source source, int capacity) implements Parts {
         @Override
-        public SearchCodes codes(CodeFormat format, boolean isCold) {
-            return SearchCodes.readFrom(source, format, isCold, capacity);
+        public ScalarCodes codes(ScalarFormat format, boolean isCold) {
+            return ScalarCodes.readFrom(source, format, isCold, capacity);
         }
 
         @Override

@@ -9,7 +9,7 @@ import java.util.List;
 /** Checks and arithmetic on single vectors, outside the hot loops. */
 public final class Vectors {
     /** Below this, a sum of squares in floats has lost digits to underflow. */
-    private static final float LEAST_SQUARED_LENGTH = 1e-30f;
+    private static final float MIN_SQUARED_LENGTH = 1e-30f;
 
     private Vectors() {}
 
@@ -95,7 +95,7 @@ public final class Vectors {
     /** Writes a vector's direction, which is zero if it has none, and returns its length. It may write in place. */
     static double normalize(float[] vector, float[] direction) {
         float squared = Simd.KERNELS.dot(vector, vector);
-        if (squared > LEAST_SQUARED_LENGTH && squared < Float.MAX_VALUE) {
+        if (squared > MIN_SQUARED_LENGTH && squared < Float.MAX_VALUE) {
             float inverse = (float) (1 / Math.sqrt(squared));
             for (int i = 0; i < vector.length; i++) {
                 direction[i] = vector[i] * inverse;

@@ -1,8 +1,9 @@
 package io.winnow.internal.text;
 
 /**
- * Okapi BM25, in the form and with the constants that Lucene uses. A term gives a document its weight divided by one
- * plus the document's <em>penalty</em>, which falls as the term is repeated and rises with the document's length.
+ * Okapi BM25 (Robertson et al., TREC-3, 1994), in the form and with the constants that Lucene uses. A term's score is
+ * {@code weight / (1 + penalty)}. The <em>penalty</em> falls as the term is repeated, and rises with the document's
+ * length.
  */
 final class Bm25 {
     private static final float K1 = 1.2f;
@@ -10,7 +11,7 @@ final class Bm25 {
 
     private Bm25() {}
 
-    /** Returns the weight of a term that so many of all the documents have. */
+    /** Returns the weight of a term that this many of all the documents have. */
     static double weight(long having, long all) {
         return Math.log(1 + (all - having + 0.5) / (having + 0.5));
     }

@@ -109,7 +109,7 @@ final class Candidates {
         scored += term.to - term.from;
     }
 
-    /** Takes the documents that were summed, of which there are at most so many. */
+    /** Takes the documents that were summed, of which there are at most this many. */
     void takeSums(int most, int least) {
         reserve(Math.min(most, end - first));
         int taken = 0;

@@ -61,11 +61,11 @@ final class Corpus {
     }
 
     /** Returns a field of each segment in which a live document has a term in it. */
-    List<Field> fields(String name) {
-        List<Field> found = new ArrayList<>();
+    List<SegmentField> fields(String name) {
+        List<SegmentField> found = new ArrayList<>();
         for (Segment segment : segments) {
-            Field field = segment.fields().get(name);
-            if (field != null && field.having() > 0) {
+            SegmentField field = segment.fields().get(name);
+            if (field != null && field.documentCount() > 0) {
                 found.add(field);
             }
         }
@@ -77,7 +77,7 @@ final class Corpus {
         SortedSet<String> names = new TreeSet<>();
         for (Segment segment : segments) {
             segment.fields().forEach((name, field) -> {
-                if (field.having() > 0) {
+                if (field.documentCount() > 0) {
                     names.add(name);
                 }
             });

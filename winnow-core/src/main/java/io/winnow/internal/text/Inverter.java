@@ -1,6 +1,6 @@
 package io.winnow.internal.text;
 
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.memory.Integrity;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,22 +8,22 @@ import org.jspecify.annotations.Nullable;
  * time that opening takes, which a process that searches no text need not spend.
  */
 final class Inverter {
-    final Texts texts;
+    final ForwardIndex texts;
 
     /** The words of each document. */
     final char[] lengths;
 
     /** The documents that have any term, and the sum of their lengths. */
-    final int having;
+    final int documentCount;
 
     final long words;
 
     private volatile @Nullable Postings postings;
 
-    Inverter(Texts texts) {
+    Inverter(ForwardIndex texts) {
         this.texts = texts;
         this.lengths = new char[texts.documents()];
-        var reader = new Texts.Reader(texts);
+        var reader = new ForwardIndex.Reader(texts);
         int count = 0;
         long sum = 0;
         for (int document = 0; document < lengths.length; document++) {
@@ -31,15 +31,15 @@ final class Inverter {
             count += Integer.signum(lengths[document]);
             sum += lengths[document];
         }
-        this.having = count;
+        this.documentCount = count;
         this.words = sum;
     }
 
-    private static char lengthOf(int document, Texts.Reader reader, int terms) {
+    private static char lengthOf(int document, ForwardIndex.Reader reader, int terms) {
         int length = 0;
         for (reader.start(document); reader.next(); ) {
-            Source.require(
-                    reader.term < terms && reader.step >= 0 && reader.step <= Texts.MOST_STEP,
+            Integrity.require(
+                    reader.term < terms && reader.step >= 0 && reader.step <= ForwardIndex.MAX_STEP,
                     "a text has a token out of range");
             length += reader.step > 0 || length == 0 ? 1 : 0;
         }
@@ -54,7 +54,7 @@ final class Inverter {
     private synchronized Postings invert() {
         Postings made = postings;
         if (made == null) {
-            made = new Postings(texts, lengths, Bm25.perWord(words, having));
+            made = new Postings(texts, lengths, Bm25.perWord(words, documentCount));
             postings = made;
         }
         return made;

@@ -6,8 +6,8 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the best documents of a segment without scoring every posting: MaxScore (Turtle and Flood, 1995) on the bounds
- * of blocks, a window of documents at a time.
+ * Finds the best documents of a segment without scoring every posting: MaxScore (Turtle and Flood, 1995). In
+ * place of one bound for each term, it takes those of blocks (Ding and Suel, SIGIR 2011), a window of documents at a time.
  *
  * <p>In each window the terms with the lowest bounds, as many as cannot reach the k-th best together, are
  * <em>optional</em>: a document that has only those cannot win. So the other terms name the candidates. Each optional
@@ -30,7 +30,7 @@ final class MaxScore {
     private final TopScores top;
     private final Candidates candidates = new Candidates();
 
-    /** The terms that the window has, each below its bound, in ascending order. */
+    /** The terms that the window has, in ascending order. Each is its bound, in the high half, and its number. */
     private final long[] byBound;
 
     private int window = FIRST_WINDOW;

@@ -1,8 +1,8 @@
 package io.winnow.internal.text;
 
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.collections.SharedInts;
 import io.winnow.internal.filter.Slots;
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.SharedInts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -74,8 +74,8 @@ public final class Merge {
 
     private static boolean fit(List<Segment> segments) {
         return segments.size() == 1
-                || (segments.stream().mapToLong(Segment::live).sum() <= Segment.MOST_DOCUMENTS
-                        && segments.stream().mapToLong(Segment::weight).sum() <= Segment.MOST_WORDS);
+                || (segments.stream().mapToLong(Segment::live).sum() <= Segment.MAX_DOCUMENTS
+                        && segments.stream().mapToLong(Segment::weight).sum() <= Segment.MAX_WORDS);
     }
 
     long weight() {
@@ -83,20 +83,20 @@ public final class Merge {
     }
 
     /** Returns the texts of the live documents, in order. No term of a deleted one is in them. */
-    Map<String, Texts> texts() {
-        Map<String, Texts.Builder> builders = new HashMap<>();
+    Map<String, ForwardIndex> texts() {
+        Map<String, ForwardIndex.Builder> builders = new HashMap<>();
         int documents = 0;
         for (Segment source : sources) {
-            for (Map.Entry<String, Field> field : source.fields().entrySet()) {
-                if (field.getValue().having() > 0) {
-                    builders.computeIfAbsent(field.getKey(), _ -> new Texts.Builder())
+            for (Map.Entry<String, SegmentField> field : source.fields().entrySet()) {
+                if (field.getValue().documentCount() > 0) {
+                    builders.computeIfAbsent(field.getKey(), _ -> new ForwardIndex.Builder())
                             .addAll(documents, field.getValue().texts(), d -> source.isLive(d, addresses));
                 }
             }
             documents += source.live();
         }
-        Map<String, Texts> texts = new TreeMap<>();
-        for (Map.Entry<String, Texts.Builder> builder : builders.entrySet()) {
+        Map<String, ForwardIndex> texts = new TreeMap<>();
+        for (Map.Entry<String, ForwardIndex.Builder> builder : builders.entrySet()) {
             texts.put(builder.getKey(), builder.getValue().finish(documents));
         }
         return texts;

@@ -15,7 +15,7 @@ final class Postings {
     static final int BLOCK_SHIFT = 5;
 
     /** Further repeats of a term would add under half a percent to its score. */
-    private static final int MOST_REPEATS = 255;
+    private static final int MAX_REPEATS = 255;
 
     /** A block's least penalty is kept in 16 bits, rounded down to a multiple of one over this. */
     private static final float PENALTY_STEPS = 8192;
@@ -24,9 +24,9 @@ final class Postings {
     private static final int COMMON = 32;
 
     /** Shorter lists are searched fast enough. */
-    private static final int LEAST_FOR_TABLE = 256;
+    private static final int MIN_FOR_TABLE = 256;
 
-    final Texts texts;
+    final ForwardIndex texts;
 
     /** Where each term's list starts, and then where the last one ends. */
     final int[] starts;
@@ -47,7 +47,7 @@ final class Postings {
 
     private final long[][] tables;
 
-    Postings(Texts texts, char[] lengths, float perWord) {
+    Postings(ForwardIndex texts, char[] lengths, float perWord) {
         this.texts = texts;
         this.lengths = lengths;
         this.perWord = perWord;
@@ -63,10 +63,10 @@ final class Postings {
     }
 
     /** Returns where each term's list starts. */
-    private static int[] countTerms(Texts texts) {
+    private static int[] countTerms(ForwardIndex texts) {
         int[] starts = new int[texts.vocabulary().size() + 1];
         int[] seenIn = new int[starts.length];
-        var reader = new Texts.Reader(texts);
+        var reader = new ForwardIndex.Reader(texts);
         for (int document = 0; document < texts.documents(); document++) {
             for (reader.start(document); reader.next(); ) {
                 starts[reader.term + 1] += seenIn[reader.term] == document + 1 ? 0 : 1;
@@ -83,7 +83,7 @@ final class Postings {
         // For each term, the last document that had it plus one, in the high half, and the end of its list so far.
         long[] tails = new long[starts.length];
         Arrays.setAll(tails, term -> starts[term]);
-        var reader = new Texts.Reader(texts);
+        var reader = new ForwardIndex.Reader(texts);
         for (int document = 0; document < lengths.length; document++) {
             for (reader.start(document); reader.next(); ) {
                 int end = (int) tails[reader.term];
@@ -91,7 +91,7 @@ final class Postings {
                     documents[end] = (char) document;
                     repeats[end] = 1;
                     tails[reader.term] = (document + 1L) << 32 | (end + 1);
-                } else if (repeatsAt(end - 1) < MOST_REPEATS) {
+                } else if (repeatsAt(end - 1) < MAX_REPEATS) {
                     repeats[end - 1]++;
                 }
             }
@@ -108,7 +108,7 @@ final class Postings {
     }
 
     private boolean isCommon(int term) {
-        return count(term) >= Math.max(LEAST_FOR_TABLE, lengths.length / COMMON);
+        return count(term) >= Math.max(MIN_FOR_TABLE, lengths.length / COMMON);
     }
 
     private long[] makeTable(int term) {

@@ -1,8 +1,8 @@
 package io.winnow.internal.text;
 
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.collections.SharedInts;
 import io.winnow.internal.filter.Slots;
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.SharedInts;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,28 +17,28 @@ import java.util.function.IntUnaryOperator;
  * @param slots the slot of each document. That of a deleted one is dead, or {@link Slots#NONE}
  * @param live the documents that are not deleted
  */
-record Segment(int number, Object identity, Map<String, Field> fields, int[] slots, int live) {
-    static final int MOST_DOCUMENTS = 1 << 16;
+record Segment(int number, Object identity, Map<String, SegmentField> fields, int[] slots, int live) {
+    static final int MAX_DOCUMENTS = 1 << 16;
 
     /** Segments of long documents stop at about this many words, which bounds the work of a merge. */
-    static final long MOST_WORDS = 1 << 23;
+    static final long MAX_WORDS = 1 << 23;
 
     /** Returns a segment that has no number yet. */
-    static Segment of(Map<String, Texts> texts, int[] slots) {
+    static Segment of(Map<String, ForwardIndex> texts, int[] slots) {
         Segment segment = uninverted(texts, slots);
         segment.invert();
         return segment;
     }
 
     /** Like {@link #of}, but its postings are made on first use. */
-    static Segment uninverted(Map<String, Texts> texts, int[] slots) {
-        Map<String, Field> fields = new HashMap<>();
-        texts.forEach((name, field) -> fields.put(name, Field.of(field)));
+    static Segment uninverted(Map<String, ForwardIndex> texts, int[] slots) {
+        Map<String, SegmentField> fields = new HashMap<>();
+        texts.forEach((name, field) -> fields.put(name, SegmentField.of(field)));
         return new Segment(0, new Object(), Map.copyOf(fields), slots, slots.length);
     }
 
     void invert() {
-        fields.values().forEach(Field::postings);
+        fields.values().forEach(SegmentField::postings);
     }
 
     static int numberIn(int address) {
@@ -73,7 +73,7 @@ record Segment(int number, Object identity, Map<String, Field> fields, int[] slo
         if (documents.size() == live) {
             return new Segment(number, identity, Map.of(), slots, 0);
         }
-        Map<String, Field> left = new HashMap<>(fields);
+        Map<String, SegmentField> left = new HashMap<>(fields);
         left.replaceAll((_, field) -> field.without(documents));
         return new Segment(number, identity, Map.copyOf(left), slots, live - documents.size());
     }
@@ -81,7 +81,7 @@ record Segment(int number, Object identity, Map<String, Field> fields, int[] slo
     /** Returns the words of its live documents, and one more for each: a measure of the work of copying them. */
     long weight() {
         long weight = live;
-        for (Field field : fields.values()) {
+        for (SegmentField field : fields.values()) {
             weight += field.words();
         }
         return weight;
@@ -89,6 +89,6 @@ record Segment(int number, Object identity, Map<String, Field> fields, int[] slo
 
     long bytes() {
         return (long) Integer.BYTES * slots.length
-                + fields.values().stream().mapToLong(Field::bytes).sum();
+                + fields.values().stream().mapToLong(SegmentField::bytes).sum();
     }
 }

@@ -3,8 +3,8 @@ package io.winnow.internal.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.winnow.Terms;
+import io.winnow.internal.collections.IntList;
 import io.winnow.internal.filter.TextPattern;
-import io.winnow.internal.memory.IntList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -13,7 +13,7 @@ import java.util.List;
 final class SegmentFilter {
     private final Sequence sequence;
     private final Postings postings;
-    private final Texts.Reader reader;
+    private final ForwardIndex.Reader reader;
 
     /** For each place the numbers of the terms that fill it, ascending. */
     private final int[][] terms;
@@ -26,10 +26,10 @@ final class SegmentFilter {
 
     private final IntList[] positions;
 
-    SegmentFilter(Sequence sequence, Field field) {
+    SegmentFilter(Sequence sequence, SegmentField field) {
         this.sequence = sequence;
         this.postings = field.postings();
-        this.reader = new Texts.Reader(postings.texts);
+        this.reader = new ForwardIndex.Reader(postings.texts);
         this.terms = new int[sequence.places().size()][];
         this.counts = new long[terms.length];
         this.positions = new IntList[terms.length];
@@ -43,7 +43,7 @@ final class SegmentFilter {
         }
     }
 
-    private static int[] resolve(Terms place, Field field) {
+    private static int[] resolve(Terms place, SegmentField field) {
         Vocabulary vocabulary = field.vocabulary();
         var found = new IntList();
         switch (place) {

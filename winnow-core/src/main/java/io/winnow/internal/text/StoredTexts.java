@@ -4,7 +4,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.winnow.internal.attributes.AttributeCodec;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.memory.Integrity;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -40,7 +40,7 @@ public record StoredTexts(Map<String, String> texts, byte[] payload) {
     }
 
     private static ByteBuffer requireInt(ByteBuffer in) {
-        Source.require(in.remaining() >= Integer.BYTES, "a stored text is cut short");
+        Integrity.require(in.remaining() >= Integer.BYTES, "a stored text is cut short");
         return in;
     }
 }

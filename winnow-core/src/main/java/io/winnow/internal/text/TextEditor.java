@@ -3,9 +3,9 @@ package io.winnow.internal.text;
 import io.winnow.Limits;
 import io.winnow.TextAnalyzer;
 import io.winnow.Workers;
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.Parallel;
-import io.winnow.internal.memory.SharedInts;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.collections.SharedInts;
+import io.winnow.internal.threads.Parallel;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,10 +16,10 @@ import java.util.Set;
 /** Makes a changed copy of one namespace's text. A large batch is analyzed in parallel, a segment on each worker. */
 public final class TextEditor {
     /** The most segments whose text waits on the heap. */
-    private static final int MOST_WAITING = 8;
+    private static final int MAX_WAITING = 8;
 
     /** A segment's worth of text, at a few characters a word. */
-    private static final long MOST_CHARACTERS = 4 * Segment.MOST_WORDS;
+    private static final long MAX_CHARACTERS = 4 * Segment.MAX_WORDS;
 
     private record Added(int slot, Map<String, String> texts) {}
 
@@ -55,8 +55,8 @@ public final class TextEditor {
         if (fields.addAll(texts.keySet()) && fields.size() > mostFields) {
             throw new IllegalArgumentException("the documents of a namespace may have " + mostFields + " text fields");
         }
-        if (waiting.isEmpty() || waiting.getLast().size() == Segment.MOST_DOCUMENTS || characters > MOST_CHARACTERS) {
-            if (waiting.size() >= Math.min(workers.count(), MOST_WAITING)) {
+        if (waiting.isEmpty() || waiting.getLast().size() == Segment.MAX_DOCUMENTS || characters > MAX_CHARACTERS) {
+            if (waiting.size() >= Math.min(workers.count(), MAX_WAITING)) {
                 buildSegments();
             }
             waiting.add(new ArrayList<>());
@@ -84,15 +84,15 @@ public final class TextEditor {
     }
 
     private Segment build(List<Added> documents) {
-        Map<String, Texts.Builder> builders = new HashMap<>();
+        Map<String, ForwardIndex.Builder> builders = new HashMap<>();
         Map<String, TextAnalyzer> analyzers = new HashMap<>();
         for (int document = 0; document < documents.size(); document++) {
             for (Map.Entry<String, String> text : documents.get(document).texts.entrySet()) {
-                builders.computeIfAbsent(text.getKey(), _ -> new Texts.Builder())
+                builders.computeIfAbsent(text.getKey(), _ -> new ForwardIndex.Builder())
                         .add(document, text.getValue(), analyzers.computeIfAbsent(text.getKey(), base::analyzer));
             }
         }
-        Map<String, Texts> texts = new HashMap<>();
+        Map<String, ForwardIndex> texts = new HashMap<>();
         builders.forEach((name, builder) -> texts.put(name, builder.finish(documents.size())));
         return Segment.of(texts, documents.stream().mapToInt(Added::slot).toArray());
     }
@@ -114,6 +114,6 @@ public final class TextEditor {
         List<Segment> changed = deleted.entrySet().stream()
                 .map(documents -> corpus.segment(documents.getKey()).without(documents.getValue()))
                 .toList();
-        return base.with(namespace, corpus.with(changed), addresses.finish()).tidied(namespace);
+        return base.with(namespace, corpus.with(changed), addresses.finish()).withLightMerges(namespace);
     }
 }

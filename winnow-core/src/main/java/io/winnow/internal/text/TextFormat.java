@@ -1,9 +1,10 @@
 package io.winnow.internal.text;
 
-import io.winnow.internal.memory.SharedInts;
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.SlotSet;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.collections.SharedInts;
+import io.winnow.internal.memory.Integrity;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
+import io.winnow.internal.slots.SlotSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +31,7 @@ public final class TextFormat {
     /** Leaves out deleted documents, so that no word of theirs is in the file. */
     private static void write(String namespace, Segment segment, SharedInts addresses, Sink sink) {
         var merge = new Merge(namespace, List.of(segment), addresses);
-        Map<String, Texts> fields = new TreeMap<>();
+        Map<String, ForwardIndex> fields = new TreeMap<>();
         if (segment.live() == segment.slots().length) {
             segment.fields().forEach((name, field) -> fields.put(name, field.texts()));
         } else {
@@ -57,7 +58,7 @@ public final class TextFormat {
             for (int i = source.getInt("the number of text segments", 1, Character.MAX_VALUE); i > 0; i--) {
                 corpus = TextIndex.add(corpus, readSegment(source, live, addresses), addresses);
             }
-            Source.require(corpora.put(namespace, corpus) == null, "a namespace's text is there twice");
+            Integrity.require(corpora.put(namespace, corpus) == null, "a namespace's text is there twice");
         }
         SharedInts all = addresses.finish();
         for (Map.Entry<String, Corpus> corpus : corpora.entrySet()) {
@@ -68,17 +69,17 @@ public final class TextFormat {
 
     private static Segment readSegment(Source source, SlotSet live, SharedInts.Editor addresses) {
         int[] slots = source.getInts();
-        Source.require(slots.length <= Segment.MOST_DOCUMENTS, "a text segment has too many documents");
+        Integrity.require(slots.length <= Segment.MAX_DOCUMENTS, "a text segment has too many documents");
         for (int slot : slots) {
-            Source.require(
+            Integrity.require(
                     slot >>> 6 < live.blocks() && live.contains(slot) && addresses.get(slot) == 0,
                     "a text belongs to no document");
             // Taken, until the segment has its number.
             addresses.set(slot, -1);
         }
-        Map<String, Texts> fields = new HashMap<>();
+        Map<String, ForwardIndex> fields = new HashMap<>();
         for (int left = source.getInt(); left > 0; left--) {
-            fields.put(source.getString(), Texts.readFrom(source, slots.length));
+            fields.put(source.getString(), ForwardIndex.readFrom(source, slots.length));
         }
         return Segment.uninverted(fields, slots);
     }

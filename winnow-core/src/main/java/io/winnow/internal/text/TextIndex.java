@@ -3,12 +3,12 @@ package io.winnow.internal.text;
 import io.winnow.TextAnalyzer;
 import io.winnow.TextStats;
 import io.winnow.Workers;
+import io.winnow.internal.collections.SharedInts;
+import io.winnow.internal.collections.SharedMap;
 import io.winnow.internal.filter.Slots;
-import io.winnow.internal.memory.Parallel;
-import io.winnow.internal.memory.SharedInts;
-import io.winnow.internal.memory.SharedMap;
-import io.winnow.internal.memory.SlotSet;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.memory.Integrity;
+import io.winnow.internal.slots.SlotSet;
+import io.winnow.internal.threads.Parallel;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -35,14 +35,14 @@ public final class TextIndex {
     private final SharedInts addresses;
 
     /** The namespaces that call for a heavy merge. */
-    private final Set<String> untidy;
+    private final Set<String> awaitingMerge;
 
     private TextIndex(
-            Map<String, String> analyzers, SharedMap<Corpus> corpora, SharedInts addresses, Set<String> untidy) {
+            Map<String, String> analyzers, SharedMap<Corpus> corpora, SharedInts addresses, Set<String> awaitingMerge) {
         this.analyzers = analyzers;
         this.corpora = corpora;
         this.addresses = addresses;
-        this.untidy = untidy;
+        this.awaitingMerge = awaitingMerge;
     }
 
     /** Makes the postings of the segments that were read from a checkpoint, which else the first search of text does. */
@@ -97,7 +97,7 @@ public final class TextIndex {
         }
         Map<String, String> changed = new HashMap<>(analyzers);
         changed.put(field, analyzer);
-        return new TextIndex(Map.copyOf(changed), corpora, addresses, untidy);
+        return new TextIndex(Map.copyOf(changed), corpora, addresses, awaitingMerge);
     }
 
     TextIndex with(String namespace, Corpus corpus) {
@@ -105,14 +105,17 @@ public final class TextIndex {
     }
 
     TextIndex with(String namespace, Corpus corpus, SharedInts newAddresses) {
-        boolean isUntidy = Merge.dueIn(namespace, corpus, newAddresses) != null;
-        Set<String> nowUntidy = untidy;
-        if (isUntidy != untidy.contains(namespace)) {
-            nowUntidy = new HashSet<>(untidy);
-            boolean _ = isUntidy ? nowUntidy.add(namespace) : nowUntidy.remove(namespace);
+        boolean awaitsMerge = Merge.dueIn(namespace, corpus, newAddresses) != null;
+        Set<String> nowAwaiting = awaitingMerge;
+        if (awaitsMerge != awaitingMerge.contains(namespace)) {
+            nowAwaiting = new HashSet<>(awaitingMerge);
+            boolean _ = awaitsMerge ? nowAwaiting.add(namespace) : nowAwaiting.remove(namespace);
         }
         return new TextIndex(
-                analyzers, corpora.with(namespace, corpus.segments.isEmpty() ? null : corpus), newAddresses, nowUntidy);
+                analyzers,
+                corpora.with(namespace, corpus.segments.isEmpty() ? null : corpus),
+                newAddresses,
+                nowAwaiting);
     }
 
     /** Returns the index with one more segment, whose slots are live or {@link Slots#NONE}. */
@@ -137,7 +140,7 @@ public final class TextIndex {
     }
 
     /** Returns the index after the light merges that a namespace calls for. */
-    TextIndex tidied(String namespace) {
+    TextIndex withLightMerges(String namespace) {
         TextIndex index = this;
         for (Merge merge; (merge = index.dueIn(namespace)) != null && merge.weight() <= LIGHT_MERGE; ) {
             index = merge.run().apply(index);
@@ -146,12 +149,12 @@ public final class TextIndex {
     }
 
     private @Nullable Merge dueIn(String namespace) {
-        return untidy.contains(namespace) ? Merge.dueIn(namespace, corpus(namespace), addresses) : null;
+        return awaitingMerge.contains(namespace) ? Merge.dueIn(namespace, corpus(namespace), addresses) : null;
     }
 
     /** Returns a merge for upkeep to run, or null if none is due. */
     public @Nullable Merge dueMerge() {
-        return untidy.isEmpty() ? null : dueIn(untidy.iterator().next());
+        return awaitingMerge.isEmpty() ? null : dueIn(awaitingMerge.iterator().next());
     }
 
     /** Returns the index in few segments, and without the terms of deleted documents. */
@@ -173,14 +176,14 @@ public final class TextIndex {
     /** Returns the index with each live slot at its new place. No posting is touched. */
     public TextIndex moved(IntUnaryOperator newSlot) {
         if (corpora.size() == 0) {
-            return new TextIndex(analyzers, corpora, SharedInts.EMPTY, untidy);
+            return new TextIndex(analyzers, corpora, SharedInts.EMPTY, awaitingMerge);
         }
         SharedMap<Corpus> moved = corpora.map(corpus -> new Corpus(corpus.segments.stream()
                 .map(segment -> segment.moved(newSlot, addresses))
                 .toList()));
         SharedInts.Editor edited = SharedInts.EMPTY.edit();
         moved.values().forEach(corpus -> corpus.segments.forEach(segment -> setAddresses(segment, edited)));
-        return new TextIndex(analyzers, moved, edited.finish(), untidy);
+        return new TextIndex(analyzers, moved, edited.finish(), awaitingMerge);
     }
 
     /** Returns the fields that were given an analyzer, or in which a document of the namespace has a term. */
@@ -191,9 +194,9 @@ public final class TextIndex {
     }
 
     public TextStats stats(String namespace, String name) {
-        List<Field> fields = corpus(namespace).fields(name);
+        List<SegmentField> fields = corpus(namespace).fields(name);
         var distinct = new Vocabulary();
-        for (Field field : fields) {
+        for (SegmentField field : fields) {
             for (int term = 0; term < field.vocabulary().size(); term++) {
                 if (field.count(term) > 0) {
                     distinct.add(field.vocabulary(), term);
@@ -202,8 +205,8 @@ public final class TextIndex {
         }
         return new TextStats(
                 analyzerName(name),
-                fields.stream().mapToInt(Field::having).sum(),
-                fields.stream().mapToLong(Field::words).sum(),
+                fields.stream().mapToInt(SegmentField::documentCount).sum(),
+                fields.stream().mapToLong(SegmentField::words).sum(),
                 distinct.size());
     }
 
@@ -228,7 +231,7 @@ public final class TextIndex {
         for (int slot = 0; documents > 0 && slot < live.blocks() * Long.SIZE; slot++) {
             addressed += has(slot) ? 1 : 0;
         }
-        Source.require(addressed == documents, "a slot's text is in no segment");
+        Integrity.require(addressed == documents, "a slot's text is in no segment");
     }
 
     private void check(Segment segment, SlotSet live) {
@@ -236,20 +239,20 @@ public final class TextIndex {
         for (int document = 0; document < segment.slots().length; document++) {
             int slot = segment.slots()[document];
             boolean isLive = slot != Slots.NONE && live.contains(slot);
-            Source.require(
+            Integrity.require(
                     isLive ? addresses.get(slot) == segment.addressOf(document) : !segment.isLive(document, addresses),
                     "a text and its slot do not lead to each other");
             documents += isLive ? 1 : 0;
         }
-        Source.require(documents == segment.live(), "a text segment miscounts its documents");
-        for (Field field : segment.fields().values()) {
+        Integrity.require(documents == segment.live(), "a text segment miscounts its documents");
+        for (SegmentField field : segment.fields().values()) {
             Postings postings = field.postings();
             for (int term = 0; term < field.vocabulary().size(); term++) {
                 int having = 0;
                 for (int i = postings.starts[term]; i < postings.starts[term + 1]; i++) {
                     having += segment.isLive(postings.documents[i], addresses) ? 1 : 0;
                 }
-                Source.require(having == field.count(term), "a term's documents are miscounted");
+                Integrity.require(having == field.count(term), "a term's documents are miscounted");
             }
         }
     }

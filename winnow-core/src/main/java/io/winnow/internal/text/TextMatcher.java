@@ -1,11 +1,11 @@
 package io.winnow.internal.text;
 
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.collections.SharedInts;
 import io.winnow.internal.filter.Matcher;
 import io.winnow.internal.filter.Slots;
 import io.winnow.internal.filter.TextPattern;
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.SharedInts;
-import io.winnow.internal.memory.SlotSet;
+import io.winnow.internal.slots.SlotSet;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -43,19 +43,23 @@ public final class TextMatcher implements Matcher {
         this.addresses = index.addresses();
         this.live = live;
         this.filters = new SegmentFilter[corpus.numbers()];
-        List<Field> fields = corpus.fields(name);
+        List<SegmentField> fields = corpus.fields(name);
         if (!fields.isEmpty()) {
             this.readCost = PER_DOCUMENT
                     + PER_WORD
-                            * (double) fields.stream().mapToLong(Field::words).sum()
-                            / fields.stream().mapToInt(Field::having).sum();
+                            * (double) fields.stream()
+                                    .mapToLong(SegmentField::words)
+                                    .sum()
+                            / fields.stream()
+                                    .mapToInt(SegmentField::documentCount)
+                                    .sum();
             bind(name, Sequence.of(pattern, index.analyzer(name)));
         }
     }
 
     private void bind(String name, Sequence sequence) {
         for (Segment segment : corpus.segments) {
-            Field field = segment.fields().get(name);
+            SegmentField field = segment.fields().get(name);
             if (field != null && !sequence.places().isEmpty()) {
                 var filter = new SegmentFilter(sequence, field);
                 double candidates = filter.candidates();

@@ -2,13 +2,13 @@ package io.winnow.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.collections.Packed;
+import io.winnow.internal.collections.SharedInts;
+import io.winnow.internal.collections.TopK;
 import io.winnow.internal.filter.Matcher;
 import io.winnow.internal.filter.Slots;
-import io.winnow.internal.memory.Best;
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.Packed;
-import io.winnow.internal.memory.SharedInts;
-import io.winnow.internal.memory.SlotSet;
+import io.winnow.internal.slots.SlotSet;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -33,13 +33,13 @@ public final class TextSearch {
 
     private static final double PER_POSTING = 0.5;
 
-    /** A search with this many postings starts from a sample of so many matches for each result. */
+    /** A search with this many postings starts from a sample of this many matches for each result. */
     private static final int WORTH_PRIMING = 2048;
 
     private static final int SAMPLE = 8;
 
     /** The query's terms in one segment, by their numbers there. */
-    private record Source(Segment segment, Field field, int[] terms) {}
+    private record Source(Segment segment, SegmentField field, int[] terms) {}
 
     private final Corpus corpus;
     private final SharedInts addresses;
@@ -57,7 +57,7 @@ public final class TextSearch {
         this.corpus = index.corpus(namespace);
         this.addresses = index.addresses();
         this.slots = slots;
-        List<Field> fields = corpus.fields(name);
+        List<SegmentField> fields = corpus.fields(name);
         Map<String, Integer> repeats = new LinkedHashMap<>();
         if (!fields.isEmpty()) {
             Token.allOf(words, index.analyzer(name)).forEach(token -> repeats.merge(token.term(), 1, Integer::sum));
@@ -67,8 +67,8 @@ public final class TextSearch {
                 repeats.keySet().stream().map(term -> term.getBytes(UTF_8)).toList());
         long documents = 0;
         long length = 0;
-        for (Field field : fields) {
-            documents += field.having();
+        for (SegmentField field : fields) {
+            documents += field.documentCount();
             length += field.words();
         }
         this.perWord = Bm25.perWord(length, documents);
@@ -89,7 +89,7 @@ public final class TextSearch {
     private long[] lookUp(String name, List<byte[]> terms) {
         long[] counts = new long[terms.size()];
         for (Segment segment : corpus.segments) {
-            Field field = segment.fields().get(name);
+            SegmentField field = segment.fields().get(name);
             if (field != null) {
                 long before = postings;
                 int[] numbers = new int[counts.length];
@@ -162,7 +162,7 @@ public final class TextSearch {
             return 1;
         }
         TermCursor term = terms[rarest];
-        var best = new Best();
+        var best = new TopK();
         best.reset(k);
         for (int next = 0; next < sources.size() && scored < sampled; next++) {
             Source source = sources.get(next);

@@ -1,7 +1,7 @@
 package io.winnow.internal.text;
 
+import io.winnow.internal.collections.Packed;
 import io.winnow.internal.filter.Slots;
-import io.winnow.internal.memory.Packed;
 import java.util.PriorityQueue;
 
 /** The k highest scores of a text search, with ties going to the lower id. */

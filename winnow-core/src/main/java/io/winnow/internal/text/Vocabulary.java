@@ -2,8 +2,9 @@ package io.winnow.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.winnow.internal.memory.Sink;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.memory.Integrity;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntConsumer;
@@ -66,7 +67,7 @@ final class Vocabulary {
         table = new int[2 * Integer.highestOneBit(size + size / 2 + 1)];
         for (int term = 0; term < size; term++) {
             int place = place(bytes, starts[term], starts[term + 1]);
-            Source.require(table[place] == 0, "a term is listed twice");
+            Integrity.require(table[place] == 0, "a term is listed twice");
             table[place] = term + 1;
         }
     }
@@ -149,7 +150,7 @@ final class Vocabulary {
     static Vocabulary readFrom(Source source) {
         byte[] bytes = source.getBytes();
         int[] starts = source.getInts();
-        Texts.requireStarts(starts, bytes.length);
+        ForwardIndex.requireStarts(starts, bytes.length);
         var vocabulary = new Vocabulary();
         vocabulary.bytes = bytes;
         vocabulary.starts = starts;

@@ -15,7 +15,7 @@ import java.util.function.UnaryOperator;
 /** Lays out named vector fields. They are linked and calibrated as the main vectors are. */
 public final class FieldUpkeep {
     /** Spare slots for a field that documents still lack. They last until the field is large enough to move ahead of need. */
-    private static final int LEAST_SPARE = 4096;
+    private static final int MIN_SPARE = 4096;
 
     /** Each move of a field moves the whole index, so a field that is being filled grows by this many times its size. */
     private static final int GROWTH = 3;
@@ -36,8 +36,7 @@ public final class FieldUpkeep {
     static NamedVectors moved(
             Snapshot old, RelayoutPlan whole, IntUnaryOperator newSlot, Region region, Workers workers) {
         NamedVectors moved = NamedVectors.NONE;
-        for (Map.Entry<String, VectorField> field :
-                old.extras().vectors().fields().entrySet()) {
+        for (Map.Entry<String, VectorField> field : old.namedVectors().fields().entrySet()) {
             Snapshot state = field.getValue().state();
             RelayoutPlan plan = whole.reclaiming() == Reclaimer.Extent.THOROUGH
                     ? RelayoutPlan.compacting(state)
@@ -53,12 +52,12 @@ public final class FieldUpkeep {
         return moved;
     }
 
-    /** Returns how a field is laid out with so many more vectors, in an index of so many documents. */
+    /** Returns how a field is laid out with this many more vectors, in an index of this many documents. */
     public static RelayoutPlan planFor(Snapshot state, int incoming, int documents) {
         long size = (long) state.live().size() + incoming;
         boolean isFilling = state.occupied() - state.live().size() <= size / 32
                 && state.generation().capacity() - size < state.history().spare() / 2;
-        long wanted = Math.max(LEAST_SPARE, isFilling ? GROWTH * size : 0);
+        long wanted = Math.max(MIN_SPARE, isFilling ? GROWTH * size : 0);
         return RelayoutPlan.upToDate(state, incoming)
                 .withMoreSpare(Math.clamp(documents - size, 0, (int) Math.min(wanted, documents)));
     }
@@ -83,10 +82,10 @@ public final class FieldUpkeep {
 
     /** Returns a state with one field's changed, unless that has been dropped or moved since an earlier state of it. */
     public static Snapshot with(Snapshot state, String name, Snapshot earlier, UnaryOperator<Snapshot> change) {
-        NamedVectors named = state.extras().vectors();
+        NamedVectors named = state.namedVectors();
         VectorField field = named.fields().get(name);
         return field == null || !field.state().generation().equals(earlier.generation())
                 ? state
-                : state.with(state.extras().with(named.with(name, field.with(change.apply(field.state())))));
+                : state.with(state.optionalParts().with(named.with(name, field.with(change.apply(field.state())))));
     }
 }

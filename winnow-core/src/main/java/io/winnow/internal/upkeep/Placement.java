@@ -4,11 +4,11 @@ import io.winnow.Workers;
 import io.winnow.internal.cells.Extents;
 import io.winnow.internal.cells.Partition;
 import io.winnow.internal.cells.Points;
-import io.winnow.internal.memory.IntList;
+import io.winnow.internal.collections.IntList;
 import io.winnow.internal.memory.Region;
-import io.winnow.internal.memory.Source;
 import io.winnow.internal.persist.SnapshotReader;
 import io.winnow.internal.persist.SnapshotWriter;
+import io.winnow.internal.serial.Source;
 import io.winnow.internal.state.Snapshot;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -18,7 +18,7 @@ import java.util.Arrays;
  * The cells of a new generation, and the vectors in each. A vector is known by its number: first the live ones in the
  * order of their old slots, and then those of a batch.
  *
- * @param members the vectors of each cell, and last those of the stray cell
+ * @param members the vectors of each cell, and last those of the outlier cell
  */
 record Placement(Partition partition, int[][] members) {
     /** Clusters all the vectors, which reads them all. */
@@ -33,7 +33,7 @@ record Placement(Partition partition, int[][] members) {
     static Placement kept(Snapshot old, int[] oldSlots, Points incoming, Region region, Workers workers) {
         Partition partition = copy(old, region);
         int[] assigned = partition.assign(incoming, workers);
-        var members = new IntList[partition.stray() + 1];
+        var members = new IntList[partition.outlierCell() + 1];
         Arrays.setAll(members, _ -> new IntList());
         for (int i = 0; i < oldSlots.length + assigned.length; i++) {
             int cell = i < oldSlots.length ? old.layout().extents().cellOf(oldSlots[i]) : assigned[i - oldSlots.length];
@@ -53,11 +53,11 @@ record Placement(Partition partition, int[][] members) {
                 source, old.settings().dimension(), old.generation().capacity());
     }
 
-    /** Returns the runs of the cells, followed by the slots of so many documents that have no vector. */
+    /** Returns the runs of the cells, followed by the slots of this many documents that have no vector. */
     Extents extents(int withoutVector, int capacity) {
-        int[] sizes = Arrays.stream(members, 0, partition.stray())
+        int[] sizes = Arrays.stream(members, 0, partition.outlierCell())
                 .mapToInt(cell -> cell.length)
                 .toArray();
-        return Extents.of(sizes, members[partition.stray()].length, withoutVector, capacity);
+        return Extents.of(sizes, members[partition.outlierCell()].length, withoutVector, capacity);
     }
 }

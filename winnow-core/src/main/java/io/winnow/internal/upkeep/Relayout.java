@@ -9,22 +9,22 @@ import io.winnow.internal.filter.Slots;
 import io.winnow.internal.graph.Graph;
 import io.winnow.internal.graph.Repair;
 import io.winnow.internal.memory.ColdHeap;
-import io.winnow.internal.memory.Parallel;
 import io.winnow.internal.memory.Reclaimer;
 import io.winnow.internal.memory.Region;
 import io.winnow.internal.memory.Rows;
-import io.winnow.internal.memory.SlotSet;
-import io.winnow.internal.memory.SlotTable;
 import io.winnow.internal.plan.Layout;
 import io.winnow.internal.plan.Population;
+import io.winnow.internal.slots.SlotSet;
+import io.winnow.internal.slots.SlotTable;
 import io.winnow.internal.state.DocumentStore;
-import io.winnow.internal.state.Extras;
 import io.winnow.internal.state.Generation;
 import io.winnow.internal.state.History;
 import io.winnow.internal.state.NamedVectors;
 import io.winnow.internal.state.Namespaces;
+import io.winnow.internal.state.OptionalParts;
 import io.winnow.internal.state.Snapshot;
 import io.winnow.internal.storage.Vectors;
+import io.winnow.internal.threads.Parallel;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
@@ -63,7 +63,7 @@ public final class Relayout {
         this.incoming = incoming;
         this.settings = old.settings();
         this.workers = workers;
-        this.withoutVector = old.extras().withoutVector(old.population().live());
+        this.withoutVector = old.optionalParts().withoutVector(old.population().live());
         this.incomingWithoutVector = incomingWithoutVector;
         int[] ascending = old.population().live().toArray();
         int[] live = plan.clusters() ? old.layout().store().storedRows().inReadingOrder(ascending) : ascending;
@@ -111,7 +111,7 @@ public final class Relayout {
 
     private Moved build(Region arena, boolean isField) {
         int others = withoutVector.length + incomingWithoutVector;
-        int capacity = (int) Math.min((long) vectors.count() + others + plan.spare(), Generation.MOST_SLOTS);
+        int capacity = (int) Math.min((long) vectors.count() + others + plan.spare(), Generation.MAX_SLOTS);
         Placement placement = plan.clusters()
                 ? Placement.clustered(pointsOf(vectors, settings.metric()), arena, workers)
                 : Placement.kept(old, oldSlots, pointsOf(incoming, settings.metric()), arena, workers);
@@ -166,8 +166,9 @@ public final class Relayout {
         Arrays.stream(oldSlots).forEach(slot -> live.set(newSlots[slot], true));
 
         NamedVectors named = FieldUpkeep.moved(old, plan, slot -> newSlots[slot], generation.region, workers);
-        Extras extras = old.extras().moved(slot -> newSlots[slot], capacity, named);
-        IntToLongFunction salt = slot -> Namespaces.salt(extras.namespaces().of(slot));
+        OptionalParts optionalParts = old.optionalParts().moved(slot -> newSlots[slot], capacity, named);
+        IntToLongFunction salt =
+                slot -> Namespaces.salt(optionalParts.namespaces().of(slot));
         SlotTable.Editor ids = SlotTable.empty(capacity).edit(slot -> layout.idOf(slot) + salt.applyAsLong(slot));
         SlotTable.Editor keys =
                 SlotTable.empty(capacity).edit(slot -> generation.keyHash(slot) + salt.applyAsLong(slot));
@@ -198,12 +199,15 @@ public final class Relayout {
                 old.live().size(),
                 historyFor(generation).renewed(plan.clusters(), incoming.count() + incomingWithoutVector, plan.spare()),
                 old.samples(),
-                extras);
+                optionalParts);
     }
 
-    /** Many strays are data of a new kind, and other codes have other errors. Either outdates the calibration at once. */
+    /**
+     * Marks the calibration as outdated if there were many outliers, which are data of a new kind, or if the codes have
+     * changed.
+     */
     private History historyFor(Generation generation) {
-        boolean isOutdated = 2 * Upkeep.strays(old) > Upkeep.toleratedStrays(old)
+        boolean isOutdated = 2 * Upkeep.outliers(old) > Upkeep.toleratedOutliers(old)
                 || generation.layout.store().codes().rowBytes()
                         != old.layout().store().codes().rowBytes();
         return isOutdated ? old.history().withChanges(Limits.MAX_VECTORS) : old.history();
@@ -234,9 +238,9 @@ public final class Relayout {
         if (linked < old.occupied() - old.live().size()) {
             return live;
         }
-        int[] starved = new Repair(old.layout().graph(), layout.graph(), newSlots)
+        int[] toRelink = new Repair(old.layout().graph(), layout.graph(), newSlots)
                 .run(layout.store(), settings.alpha(), layout.extents()::cellOf, workers);
-        generation.linker.link(starved, live, workers);
+        generation.linker.link(toRelink, live, workers);
         SlotSet.Editor unlinked = SlotSet.empty(generation.capacity()).edit();
         for (int slot : old.population().unlinked().toArray()) {
             unlinked.set(newSlots[slot], true);

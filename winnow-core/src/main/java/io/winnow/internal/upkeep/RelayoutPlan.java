@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record RelayoutPlan(int spare, boolean clusters, Reclaimer.@Nullable Extent reclaiming) {
     /** An index of some size gets this many spare slots, so that it does not move at every write. */
-    static final int LEAST_SPARE = 256;
+    static final int MIN_SPARE = 256;
 
     /** Fewer vectors than this are clustered at every relayout, as that costs little. */
     private static final int FEW_VECTORS = 4096;
@@ -34,17 +34,17 @@ public record RelayoutPlan(int spare, boolean clusters, Reclaimer.@Nullable Exte
         }
 
         int spare(long documents, boolean isInDirectory) {
-            long least = Math.clamp(documents, 4, LEAST_SPARE);
+            long least = Math.clamp(documents, 4, MIN_SPARE);
             return (int) Math.max(least, (long) ((isInDirectory ? inDirectory : inMemory) * documents));
         }
     }
 
-    /** Returns the spare slots of an index that has been loaded with so many documents. */
+    /** Returns the spare slots of an index that has been loaded with this many documents. */
     public static int spareAfterLoad(int documents, boolean isInDirectory) {
         return Phase.LOADED.spare(documents, isInDirectory);
     }
 
-    /** Returns the plan that suits the way in which an index has been changing, with so many puts about to come in. */
+    /** Returns the plan that suits the way in which an index has been changing, with this many puts about to come in. */
     public static RelayoutPlan routine(Snapshot state, int incoming) {
         RelayoutPlan plan = upToDate(state, incoming);
         int half = (int) (((long) state.live().size() + incoming) / 2);
@@ -77,11 +77,11 @@ public record RelayoutPlan(int spare, boolean clusters, Reclaimer.@Nullable Exte
 
     private static boolean haveCellsAged(Snapshot state, int incoming) {
         int vectors = state.population().live().size();
-        int cells = state.layout().partition().stray();
+        int cells = state.layout().partition().outlierCell();
         return vectors < FEW_VECTORS
                 || hasOutgrownCells(state, incoming)
                 || cells > Partition.cellsFor(2 * vectors)
-                || 2 * Upkeep.strays(state) > Upkeep.toleratedStrays(state);
+                || 2 * Upkeep.outliers(state) > Upkeep.toleratedOutliers(state);
     }
 
     static boolean hasOutgrownCells(Snapshot state, int incoming) {

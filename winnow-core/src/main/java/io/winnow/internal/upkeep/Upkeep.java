@@ -1,10 +1,10 @@
 package io.winnow.internal.upkeep;
 
 import io.winnow.Workers;
-import io.winnow.internal.memory.SlotSet;
 import io.winnow.internal.plan.Calibration;
 import io.winnow.internal.plan.Calibrator;
 import io.winnow.internal.plan.Population;
+import io.winnow.internal.slots.SlotSet;
 import io.winnow.internal.state.Snapshot;
 import io.winnow.internal.text.TextIndex;
 import java.util.Arrays;
@@ -12,15 +12,15 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
- * When the work that keeps an index fast is due, and the parts of it that are small enough to need no class of their
- * own. None changes what a search may return. A state that is returned shares the hold of the one that was given.
+ * Says when each kind of upkeep is due, and has the steps that are too small for a class of their own. No step changes
+ * what a search may return. A snapshot that is returned shares the hold of the one that was given.
  */
 public final class Upkeep {
     /** The most vectors that one call links when linking is deferred. */
-    public static final int SOME = 512;
+    public static final int LINK_SOME_VECTORS = 512;
 
     /** The fewest writes that count as a bulk load. */
-    public static final int LEAST_BULK = 1024;
+    public static final int MIN_BULK = 1024;
 
     private static final long TOLERATED_DEAD_BYTES = 64 << 20;
     private static final long SMALL_COMPONENTS = 1 << 20;
@@ -31,14 +31,14 @@ public final class Upkeep {
         System.getLogger("io.winnow").log(System.Logger.Level.WARNING, message, failure);
     }
 
-    /** Returns whether all the upkeep of an index takes about as long as handing it to another thread is worth. */
+    /** Returns whether an index is so small that its upkeep is not worth handing to another thread. */
     public static boolean isSmall(Snapshot state) {
-        return state.occupied() < Calibration.LEAST_VECTORS
+        return state.occupied() < Calibration.MIN_VECTORS
                 && (long) state.occupied() * state.settings().dimension() <= SMALL_COMPONENTS;
     }
 
-    /** Returns whether work on the whole index is in proportion to so many writes. */
-    public static boolean isMuchOf(Snapshot state, int writes) {
+    /** Returns whether this many writes are a large enough share of the index to justify work on all of it. */
+    public static boolean isLargeShareOf(Snapshot state, int writes) {
         return 8L * writes >= state.live().size();
     }
 
@@ -56,7 +56,7 @@ public final class Upkeep {
     static boolean isInFirstLoad(Snapshot state) {
         Population population = state.population();
         return population.calibration().basis() == 0
-                && population.live().size() >= Calibration.LEAST_VECTORS
+                && population.live().size() >= Calibration.MIN_VECTORS
                 && 2L * population.unlinked().size() > population.live().size();
     }
 
@@ -71,15 +71,15 @@ public final class Upkeep {
     }
 
     public static boolean needsRelayout(Snapshot state) {
-        return state.extras().vectors().isWorthFreeing() || state.anyField(Upkeep::hasAged);
+        return state.namedVectors().isWorthFreeing() || state.anyField(Upkeep::hasAged);
     }
 
     private static boolean hasAged(Snapshot state) {
         int live = state.live().size();
         int toleratedDeleted = live / (state.allocator().writesFiles() ? 6 : 10);
         long deadBytes = state.history().deadBytes();
-        return state.occupied() - live > Math.max(RelayoutPlan.LEAST_SPARE, toleratedDeleted)
-                || (strays(state) > toleratedStrays(state) && !isInFirstLoad(state))
+        return state.occupied() - live > Math.max(RelayoutPlan.MIN_SPARE, toleratedDeleted)
+                || (outliers(state) > toleratedOutliers(state) && !isInFirstLoad(state))
                 || isShortOfRoom(state)
                 || needsMigration(state)
                 || state.generation().hasMoreToReclaim
@@ -88,15 +88,15 @@ public final class Upkeep {
     }
 
     /** Returns the slots of the vectors that fit no cell, which every search by cells must probe. */
-    static int strays(Snapshot state) {
-        return state.layout().extents().size(state.layout().partition().stray());
+    static int outliers(Snapshot state) {
+        return state.layout().extents().size(state.layout().partition().outlierCell());
     }
 
-    static int toleratedStrays(Snapshot state) {
-        return Math.max(2 * RelayoutPlan.LEAST_SPARE, state.live().size() / 20);
+    static int toleratedOutliers(Snapshot state) {
+        return Math.max(2 * RelayoutPlan.MIN_SPARE, state.live().size() / 20);
     }
 
-    /** Links at most so many of the vectors that wait, and returns their slots. */
+    /** Links at most this many of the vectors that wait, and returns their slots. */
     public static int[] link(Snapshot state, int most, Workers workers) {
         int[] slots = state.population().unlinked().spread(most);
         state.generation().linker.link(slots, state.population().live(), workers);
@@ -117,7 +117,7 @@ public final class Upkeep {
         Population population = state.population();
         Calibration calibration = population.calibration();
         return calibration.basis() == 0
-                ? population.live().size() >= Calibration.LEAST_VECTORS
+                ? population.live().size() >= Calibration.MIN_VECTORS
                 : state.history().changes() > calibration.basis() / 4
                         || (!calibration.coversGraph() && population.isMostlyLinked());
     }
@@ -136,7 +136,7 @@ public final class Upkeep {
         return withCalibration(state, earlier.population().calibration(), earlier.samples(), changes);
     }
 
-    /** Returns a state with a calibration, since which there have been so many puts and deletes. */
+    /** Returns a state with a calibration, since which there have been this many puts and deletes. */
     public static Snapshot withCalibration(
             Snapshot state, Calibration calibration, List<float[]> samples, long changes) {
         Population population = state.population();
@@ -147,16 +147,18 @@ public final class Upkeep {
     }
 
     public static Snapshot withText(Snapshot state, UnaryOperator<TextIndex> change) {
-        return state.with(state.extras().with(change.apply(state.extras().text())));
+        return state.with(state.optionalParts().with(change.apply(state.text())));
     }
 
     /** Returns whether deleted documents or overwritten values may be in a generation. */
-    public static boolean holdsRemains(Snapshot state) {
+    public static boolean holdsDeadData(Snapshot state) {
         return state.anyField(field -> field.occupied() > field.live().size())
                 || state.history().isAmended();
     }
 
-    /** Returns a state without any remains, in a generation of its own that the caller holds. */
+    /**
+     * Returns a snapshot without deleted documents or overwritten values, in a new generation that the caller holds.
+     */
     public static Snapshot purge(Snapshot state, boolean links, Workers workers) {
         try (Snapshot moved = Relayout.run(state, RelayoutPlan.copying(state), workers)) {
             Snapshot linked = links ? withLinked(moved, link(moved, Integer.MAX_VALUE, workers)) : moved;

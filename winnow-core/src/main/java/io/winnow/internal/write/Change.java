@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.winnow.Attributes;
 import io.winnow.Document;
 import io.winnow.internal.attributes.AttributeCodec;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.memory.Integrity;
 import io.winnow.internal.text.StoredTexts;
 import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
@@ -125,14 +125,14 @@ public record Change(
     }
 
     /** Returns a size that the record cannot exceed. */
-    public int mostBytes() {
+    public int maxBytes() {
         return VECTOR_OFFSET
                 + Float.BYTES * vector.length
                 + 2 * Integer.BYTES
                 + (key == null ? 0 : key.length)
                 + payload.length
-                + (named.isEmpty() ? 0 : VectorsCodec.mostBytes(named))
-                + AttributeCodec.mostBytes(attributes);
+                + (named.isEmpty() ? 0 : VectorsCodec.maxBytes(named))
+                + AttributeCodec.maxBytes(attributes);
     }
 
     public void encode(ByteBuffer out) {
@@ -175,7 +175,7 @@ public record Change(
         long id = in.getLong();
         skipVectors(in, dimension, (_, _) -> {});
         byte[] key = (flags & HAS_KEY) == 0 ? null : AttributeCodec.getBytes(in);
-        Source.require(key != null || (flags & HAS_ID) != 0, "a logged write names no document");
+        Integrity.require(key != null || (flags & HAS_ID) != 0, "a logged write names no document");
         Attributes attributes = AttributeCodec.decode(in);
         return new Change(
                 operation,

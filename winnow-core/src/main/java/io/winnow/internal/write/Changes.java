@@ -9,10 +9,11 @@ import io.winnow.Filter;
 import io.winnow.IndexSettings;
 import io.winnow.Limits;
 import io.winnow.internal.attributes.AttributeCodec;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.collections.LongList;
 import io.winnow.internal.filter.Expression;
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.LongList;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.memory.Integrity;
+import io.winnow.internal.serial.Source;
 import io.winnow.internal.state.Namespaces;
 import io.winnow.internal.storage.Vectors;
 import java.io.ByteArrayInputStream;
@@ -38,8 +39,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The writes of one batch, as the bytes that the log holds. A small batch is on the heap, and a large one in its space. */
 public final class Changes implements AutoCloseable {
-    private static final int MOST_HEAP_BYTES = 1 << 20;
-    private static final int MOST_BYTES_AHEAD = 64 << 20;
+    private static final int MAX_HEAP_BYTES = 1 << 20;
+    private static final int MAX_BYTES_AHEAD = 64 << 20;
 
     private final IndexSettings settings;
     private final Space space;
@@ -80,7 +81,7 @@ public final class Changes implements AutoCloseable {
     public interface Space {
         Space MEMORY = (size, _, arena) -> arena.allocate(size);
 
-        /** Returns writable memory, for a batch that then has so many bytes in all. */
+        /** Returns writable memory, for a batch that then has this many bytes in all. */
         MemorySegment allocate(int size, long reserved, Arena arena);
     }
 
@@ -130,10 +131,10 @@ public final class Changes implements AutoCloseable {
         try {
             for (byte[] head; (head = in.readNBytes(Integer.BYTES)).length > 0; ) {
                 int length = ByteBuffer.wrap(head).order(LITTLE_ENDIAN).getInt();
-                Source.require(
+                Integrity.require(
                         length > Change.VECTOR_OFFSET && length <= Limits.MAX_DOCUMENT_BYTES, "a logged write's size");
                 byte[] body = in.readNBytes(length - Integer.BYTES);
-                Source.require(body.length == length - Integer.BYTES, "a logged write is cut short");
+                Integrity.require(body.length == length - Integer.BYTES, "a logged write is cut short");
                 changes.append(length, chunk -> chunk.putInt(length).put(body));
                 changes.validateLast();
             }
@@ -164,18 +165,18 @@ public final class Changes implements AutoCloseable {
         if (change.hasVector()) {
             Vectors.requireValid(change.vector(), settings);
         }
-        int mostBytes = change.mostBytes();
+        int maxBytes = change.maxBytes();
         // A replay would take a longer record for damage.
-        if (mostBytes > Limits.MAX_DOCUMENT_BYTES) {
+        if (maxBytes > Limits.MAX_DOCUMENT_BYTES) {
             throw new IllegalArgumentException(
-                    "the bytes of a document may be " + Limits.MAX_DOCUMENT_BYTES + " in all, not " + mostBytes);
+                    "the bytes of a document may be " + Limits.MAX_DOCUMENT_BYTES + " in all, not " + maxBytes);
         }
         nameNamespace();
-        append(mostBytes, change::encode);
+        append(maxBytes, change::encode);
         adds |= !change.named().isEmpty()
                 || change.operation() == Change.Operation.PUT
                 || change.operation() == Change.Operation.SET_ATTRIBUTES;
-        attributeBytes += change.attributes().asMap().isEmpty() ? 0 : AttributeCodec.mostBytes(change.attributes());
+        attributeBytes += change.attributes().asMap().isEmpty() ? 0 : AttributeCodec.maxBytes(change.attributes());
         documentBytes += (change.key() == null ? 0 : change.key().length) + (long) change.payload().length;
     }
 
@@ -200,7 +201,7 @@ public final class Changes implements AutoCloseable {
     private void nameNamespace() {
         if (size() == 0 && !namespace.isEmpty()) {
             Change first = Change.of(Change.Operation.NAMESPACE, namespace, Attributes.none());
-            append(first.mostBytes(), first::encode);
+            append(first.maxBytes(), first::encode);
         }
     }
 
@@ -208,12 +209,12 @@ public final class Changes implements AutoCloseable {
         return namespace;
     }
 
-    private void append(int mostBytes, Consumer<ByteBuffer> encoder) {
+    private void append(int maxBytes, Consumer<ByteBuffer> encoder) {
         if (size() == Limits.MAX_VECTORS) {
             throw new IllegalArgumentException("a batch may have " + Limits.MAX_VECTORS + " writes");
         }
-        if (chunks.isEmpty() || chunks.getLast().remaining() < mostBytes) {
-            chunks.add(allocate((int) Math.max(mostBytes, Math.min(reserved / 2, MOST_BYTES_AHEAD))));
+        if (chunks.isEmpty() || chunks.getLast().remaining() < maxBytes) {
+            chunks.add(allocate((int) Math.max(maxBytes, Math.min(reserved / 2, MAX_BYTES_AHEAD))));
             reserved += chunks.getLast().capacity();
         }
         ByteBuffer chunk = chunks.getLast();
@@ -236,7 +237,7 @@ public final class Changes implements AutoCloseable {
 
     @SuppressWarnings("MustBeClosedChecker") // close() closes it.
     private ByteBuffer allocate(int bytes) {
-        if (reserved + bytes <= MOST_HEAP_BYTES) {
+        if (reserved + bytes <= MAX_HEAP_BYTES) {
             return ByteBuffer.allocate(bytes).order(LITTLE_ENDIAN);
         }
         if (arena == null) {
@@ -337,18 +338,18 @@ public final class Changes implements AutoCloseable {
         return chunk.slice(start, chunk.getInt(start)).order(LITTLE_ENDIAN);
     }
 
-    /** Returns its records without what the rows and the cold files hold, or null if that is more than so many bytes. */
-    public byte @Nullable [] outline(long mostBytes) {
+    /** Returns its records without what the rows and the cold files hold, or null if that is more than this many bytes. */
+    public byte @Nullable [] outline(long maxBytes) {
         var out = new ByteArrayOutputStream();
-        for (int i = 0; i < size() && out.size() <= mostBytes; i++) {
+        for (int i = 0; i < size() && out.size() <= maxBytes; i++) {
             Map<String, float[]> fields = new HashMap<>();
             Change.skipVectors(record(i), components, (field, _) -> fields.put(field, new float[0]));
             Change outline = get(i).outline(fields);
-            ByteBuffer record = ByteBuffer.allocate(outline.mostBytes()).order(LITTLE_ENDIAN);
+            ByteBuffer record = ByteBuffer.allocate(outline.maxBytes()).order(LITTLE_ENDIAN);
             outline.encode(record);
             out.write(record.array(), 0, record.position());
         }
-        return out.size() <= mostBytes ? out.toByteArray() : null;
+        return out.size() <= maxBytes ? out.toByteArray() : null;
     }
 
     /** Returns the checksum of its records, by which a follower knows the batch again. */

@@ -1,17 +1,17 @@
 package io.winnow.internal.write;
 
 import io.winnow.internal.cells.Points;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.collections.SharedInts;
 import io.winnow.internal.filter.Slots;
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.Parallel;
 import io.winnow.internal.memory.Rows;
-import io.winnow.internal.memory.SharedInts;
-import io.winnow.internal.memory.SlotSet;
 import io.winnow.internal.plan.Layout;
 import io.winnow.internal.plan.Population;
+import io.winnow.internal.slots.SlotSet;
 import io.winnow.internal.state.Snapshot;
 import io.winnow.internal.state.VectorField;
 import io.winnow.internal.storage.Vectors;
+import io.winnow.internal.threads.Parallel;
 import io.winnow.internal.upkeep.FieldUpkeep;
 import io.winnow.internal.upkeep.Relayout;
 import java.util.Arrays;
@@ -158,7 +158,7 @@ final class FieldEditor {
                 state.layout().extents().used(),
                 state.history().after(turnover, 0, false),
                 state.samples(),
-                state.extras());
+                state.optionalParts());
         return new VectorField(changed, field.owners(), slots.finish());
     }
 }

@@ -18,7 +18,7 @@ final class NamedVectorsEditor {
 
     NamedVectorsEditor(Snapshot base, Changes changes, Staging staging) {
         this.base = base;
-        this.named = base.extras().vectors();
+        this.named = base.namedVectors();
         this.changes = changes;
         this.staging = staging;
         named.fields().forEach((name, field) -> editors.put(name, new FieldEditor(name, field, changes, staging)));
@@ -59,9 +59,9 @@ final class NamedVectorsEditor {
     Snapshot finish(Snapshot staged) {
         changes.vectorFields().forEach(named::require);
         editors.forEach((name, editor) -> named = named.with(name, editor.finish(staged)));
-        return named.equals(staged.extras().vectors())
+        return named.equals(staged.namedVectors())
                 ? staged
-                : staged.with(staged.extras().with(named));
+                : staged.with(staged.optionalParts().with(named));
     }
 
     /** Writes the vectors, once nothing can refuse the batch. */

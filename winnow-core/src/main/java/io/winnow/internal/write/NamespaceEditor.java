@@ -4,8 +4,8 @@ import io.winnow.Attributes;
 import io.winnow.Filter;
 import io.winnow.Limits;
 import io.winnow.internal.attributes.AttributeStore;
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.SlotSet;
+import io.winnow.internal.collections.IntList;
+import io.winnow.internal.slots.SlotSet;
 import io.winnow.internal.state.IdCounters;
 import io.winnow.internal.state.Namespaces;
 import io.winnow.internal.state.Namespaces.Tenant;
@@ -31,7 +31,7 @@ final class NamespaceEditor {
     NamespaceEditor(Snapshot base, boolean enforcesLimits) {
         this.enforcesLimits = enforcesLimits;
         this.base = base;
-        this.namespaces = base.extras().namespaces();
+        this.namespaces = base.namespaces();
         this.name = base.namespace();
         this.before = namespaces.tenant(name);
         this.tag = name.isEmpty() ? Attributes.none() : Namespaces.tagOf(name);
@@ -85,15 +85,18 @@ final class NamespaceEditor {
 
     /** Refuses a batch that has made a namespace grow, and left it past its quota. */
     static void requireWithinQuota(String name, Snapshot before, Snapshot after) {
-        Tenant tenant = after.extras().namespaces().tenant(name);
-        int had = before.extras().namespaces().tenant(name).documents();
+        Tenant tenant = after.namespaces().tenant(name);
+        int had = before.namespaces().tenant(name).documents();
         if (tenant.quota() != Namespaces.NO_QUOTA && tenant.documents() > Math.max(had, tenant.quota())) {
             throw new IllegalArgumentException("the namespace '" + name + "' has a quota of " + tenant.quota()
                     + " documents, and would hold " + tenant.documents());
         }
     }
 
-    /** Returns no fewer than the namespace's attribute names. All its documents are read only when those seem too many. */
+    /**
+     * Refuses too many attribute names, and returns a superset of the namespace's. It reads all the documents only if
+     * that is over the limit.
+     */
     private Set<String> requireFewNames(AttributeStore attributes, SlotSet live, IntList written) {
         Set<String> known = before.names() == null ? base.attributeNames() : before.names();
         Set<String> names = namesOf(written, attributes, live);

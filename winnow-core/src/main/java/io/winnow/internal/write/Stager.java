@@ -4,19 +4,19 @@ import io.winnow.Filter;
 import io.winnow.Limits;
 import io.winnow.internal.attributes.AttributeStore;
 import io.winnow.internal.cells.Points;
+import io.winnow.internal.collections.IntList;
 import io.winnow.internal.filter.Matcher;
 import io.winnow.internal.filter.Slots;
-import io.winnow.internal.memory.IntList;
-import io.winnow.internal.memory.Parallel;
 import io.winnow.internal.memory.Rows;
-import io.winnow.internal.memory.SlotSet;
-import io.winnow.internal.memory.SlotTable;
 import io.winnow.internal.plan.Layout;
 import io.winnow.internal.plan.Population;
+import io.winnow.internal.slots.SlotSet;
+import io.winnow.internal.slots.SlotTable;
 import io.winnow.internal.state.Generation;
 import io.winnow.internal.state.IdCounters;
 import io.winnow.internal.state.Snapshot;
 import io.winnow.internal.storage.VectorStore;
+import io.winnow.internal.threads.Parallel;
 import io.winnow.internal.upkeep.Relayout;
 import io.winnow.internal.upkeep.RelayoutPlan;
 import java.util.Arrays;
@@ -44,7 +44,7 @@ public final class Stager {
     private final SlotTable.Editor ids;
     private final SlotTable.Editor keys;
     private final AttributeStore.Editor attributes;
-    private final ExtrasEditor extras;
+    private final OptionalPartsEditor optionalParts;
 
     /** The slots that were given attributes, which must pass the scope. */
     private final IntList written = new IntList();
@@ -67,7 +67,7 @@ public final class Stager {
         this.changes = changes;
         this.scope = scope;
         this.scopeOfBase = base.matchers().bind(scope);
-        this.extras = new ExtrasEditor(base, changes, staging);
+        this.optionalParts = new OptionalPartsEditor(base, changes, staging);
         this.live = base.population().live().edit();
         this.unlinked = base.population().unlinked().edit();
         this.ids = base.idTable().edit(slot -> base.idOf(slot) + base.saltOf(slot));
@@ -80,7 +80,7 @@ public final class Stager {
         staging.begin(before.generation());
         return changes.rules().isEmpty()
                 ? stagePlain(before, changes, scope, staging, staging.enforcesLimits())
-                : Decider.stage(
+                : ConditionalStager.stage(
                         before, changes, scope, (state, part) -> stagePlain(state, part, scope, staging, false));
     }
 
@@ -94,11 +94,11 @@ public final class Stager {
             if (checksQuota) {
                 NamespaceEditor.requireWithinQuota(changes.namespace(), before, staged.snapshot());
             }
-            staged = new Staged(stager.extras.finishVectors(staged.snapshot()), staged.applied());
+            staged = new Staged(stager.optionalParts.finishVectors(staged.snapshot()), staged.applied());
             // A scope may ask for a named vector.
             stager.requireInScope(staged.snapshot().in(changes.namespace()));
             if (!staging.restores()) {
-                stager.extras.writeVectors();
+                stager.optionalParts.writeVectors();
                 stager.writeVectors(room.slots());
             }
             stager.writePayloads(staged.snapshot().live());
@@ -201,10 +201,10 @@ public final class Stager {
                 int place = change.hasVector() ? put++ : bare++;
                 writeDocument(change, i, place, slots[place]);
                 put(change, slots[place]);
-                extras.setVectors(slots[place], i);
+                optionalParts.setVectors(slots[place], i);
                 applied++;
             } else if (change.operation() == Change.Operation.DEFINE) {
-                applied += extras.define(change, this::remove);
+                applied += optionalParts.define(change, this::remove);
             } else if (change.operation() != Change.Operation.NONE
                     && change.operation() != Change.Operation.NAMESPACE) {
                 applied += amend(change, i) ? 1 : 0;
@@ -213,9 +213,9 @@ public final class Stager {
         SlotSet vectors = live.finish();
         AttributeStore columns = !staging.enforcesLimits()
                 ? attributes.finish()
-                : extras.sharesAttributes()
+                : optionalParts.sharesAttributes()
                         ? attributes.finishShared()
-                        : attributes.finishWithinLimits(extras.documents(vectors));
+                        : attributes.finishWithinLimits(optionalParts.documents(vectors));
         var staged = new Snapshot(
                 generation,
                 new Population(vectors, unlinked.finish(), base.population().calibration()),
@@ -223,9 +223,9 @@ public final class Stager {
                 keys.table(),
                 columns,
                 generation.layout.extents().used(),
-                base.history().after(turnover, freedBytes, amends).withIds(extras.countersOfRoot(counters)),
+                base.history().after(turnover, freedBytes, amends).withIds(optionalParts.countersOfRoot(counters)),
                 base.samples(),
-                extras.finish(vectors, counters, columns, written));
+                optionalParts.finish(vectors, counters, columns, written));
         if (staged.live().size() > Limits.MAX_VECTORS) {
             throw new IllegalArgumentException("an index may hold " + Limits.MAX_VECTORS + " vectors");
         }
@@ -245,7 +245,7 @@ public final class Stager {
             keys.add(slot);
         }
         attributes.add(slot, change.attributes());
-        extras.put(slot, change);
+        optionalParts.put(slot, change);
         live.set(slot, change.hasVector());
         unlinked.set(slot, change.hasVector());
         written.add(slot);
@@ -289,7 +289,7 @@ public final class Stager {
             remove(slot);
             turnover++;
         } else if (change.operation() == Change.Operation.SET_VECTORS) {
-            extras.setVectors(slot, index);
+            optionalParts.setVectors(slot, index);
             attributes.raiseVersion(slot, !base.live().contains(slot));
             written.add(slot);
         } else {
@@ -306,7 +306,7 @@ public final class Stager {
         if (generation.documents.hasKey(slot)) {
             keys.remove(slot);
         }
-        extras.remove(slot);
+        optionalParts.remove(slot);
         live.set(slot, false);
         unlinked.set(slot, false);
         freedBytes += generation.documents.sizeOf(slot);

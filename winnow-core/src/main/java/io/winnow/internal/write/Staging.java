@@ -2,7 +2,7 @@ package io.winnow.internal.write;
 
 import io.winnow.Workers;
 import io.winnow.internal.cells.Extents;
-import io.winnow.internal.memory.IntList;
+import io.winnow.internal.collections.IntList;
 import io.winnow.internal.state.Generation;
 import io.winnow.internal.state.Snapshot;
 import java.util.ArrayDeque;
@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** On what terms one batch is staged, and what that has taken from its generation. */
+/** The mode in which one batch is staged, and how to give back what it has taken from its generation. */
 public final class Staging {
     /** Where a batch's puts lie in a generation: first those that have a vector, then the others, each in order. */
     public record Origin(Generation generation, int[] slots) {}
@@ -116,7 +116,7 @@ public final class Staging {
         }
     }
 
-    /** Notes slots that were taken, of which so many are for vectors. */
+    /** Notes slots that were taken, of which this many are for vectors. */
     void took(Extents extents, int[] slots, int vectors) {
         undos.push(() -> extents.takeBack(slots));
         vectorSlots.addAll(slots, 0, vectors);

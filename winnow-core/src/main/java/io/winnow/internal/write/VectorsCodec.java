@@ -3,7 +3,7 @@ package io.winnow.internal.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.winnow.internal.attributes.AttributeCodec;
-import io.winnow.internal.memory.Source;
+import io.winnow.internal.memory.Integrity;
 import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
 import java.util.Map;
@@ -13,10 +13,10 @@ import java.util.function.BiConsumer;
 final class VectorsCodec {
     private VectorsCodec() {}
 
-    static int mostBytes(Map<String, float[]> vectors) {
+    static int maxBytes(Map<String, float[]> vectors) {
         int bytes = Integer.BYTES;
         for (Map.Entry<String, float[]> vector : vectors.entrySet()) {
-            bytes += AttributeCodec.mostBytes(vector.getKey()) + Integer.BYTES + Float.BYTES * vector.getValue().length;
+            bytes += AttributeCodec.maxBytes(vector.getKey()) + Integer.BYTES + Float.BYTES * vector.getValue().length;
         }
         return bytes;
     }
@@ -35,7 +35,8 @@ final class VectorsCodec {
         for (int left = in.getInt(); left > 0; left--) {
             String name = AttributeCodec.getText(in);
             int dimension = in.getInt();
-            Source.require(dimension >= 0 && dimension <= in.remaining() / Float.BYTES, "a logged vector is cut short");
+            Integrity.require(
+                    dimension >= 0 && dimension <= in.remaining() / Float.BYTES, "a logged vector is cut short");
             action.accept(name, in.asFloatBuffer().limit(dimension));
             in.position(in.position() + Float.BYTES * dimension);
         }

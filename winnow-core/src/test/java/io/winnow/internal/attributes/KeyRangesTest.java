@@ -2,7 +2,7 @@ package io.winnow.internal.attributes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.winnow.internal.memory.IntList;
+import io.winnow.internal.collections.IntList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

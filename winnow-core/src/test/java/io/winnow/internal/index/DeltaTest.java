@@ -223,8 +223,7 @@ class DeltaTest {
             }
             assertThat(follower.stats().memory().documents()).isEqualTo(resting);
             assertThat(stateOf(follower).attributes()).isSameAs(before.attributes());
-            assertThat(stateOf(follower).extras().text())
-                    .isSameAs(before.extras().text());
+            assertThat(stateOf(follower).text()).isSameAs(before.text());
             assertThat(stateOf(follower).idTable()).isSameAs(before.idTable());
             assertSame(follower, index);
         }

@@ -13,7 +13,7 @@ import io.winnow.Query;
 import io.winnow.Stats;
 import io.winnow.Storage;
 import io.winnow.VectorIndex;
-import io.winnow.internal.plan.Searcher;
+import io.winnow.internal.plan.Planner;
 import io.winnow.internal.state.Snapshot;
 import io.winnow.testing.Data;
 import java.lang.reflect.Array;
@@ -43,7 +43,7 @@ class EstimatesTest {
     @TempDir
     Path directory;
 
-    /** Returns documents whose vectors vary in so many directions. */
+    /** Returns documents whose vectors vary in this many directions. */
     private List<Document> documents(int count, int dimension, int directions) {
         return IntStream.range(0, count)
                 .mapToObj(id -> {
@@ -110,14 +110,14 @@ class EstimatesTest {
         }
     }
 
-    /** Returns the heap that the pooled searcher holds beyond the index's own, and drops that searcher. */
+    /** Returns the heap that the pooled planner holds beyond the index's own, and drops that searcher. */
     private static long takeSearchersBytes(VectorIndex index) {
         try (Snapshot state = ((WholeIndex) index).engine.acquire()) {
-            Searcher searcher = state.generation().borrowSearcher();
+            Planner planner = state.generation().borrowPlanner();
             Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
             arrayBytes(state.population(), seen);
             arrayBytes(state.layout(), seen);
-            return arrayBytes(searcher, seen);
+            return arrayBytes(planner, seen);
         }
     }
 

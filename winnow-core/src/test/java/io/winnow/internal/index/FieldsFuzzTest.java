@@ -9,8 +9,8 @@ import io.winnow.Metric;
 import io.winnow.Query;
 import io.winnow.VectorIndex;
 import io.winnow.internal.journal.SnapshotFormat;
-import io.winnow.internal.memory.Sink;
 import io.winnow.internal.persist.SnapshotWriter;
+import io.winnow.internal.serial.Sink;
 import io.winnow.internal.state.Snapshot;
 import io.winnow.testing.Condition;
 import io.winnow.testing.Data;
@@ -81,7 +81,7 @@ public class FieldsFuzzTest {
         }
     }
 
-    /** Returns an index as a stream, with edits that begin after so many calls. */
+    /** Returns an index as a stream, with edits that begin after this many calls. */
     static byte[] saved(VectorIndex index, int skipped, byte[] edits) {
         var bytes = new ByteArrayOutputStream();
         try (Snapshot state = ((WholeIndex) index).engine.acquire();

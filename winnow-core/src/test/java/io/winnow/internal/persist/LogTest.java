@@ -66,7 +66,7 @@ class LogTest {
                 byte[] changed = whole.clone();
                 changed[at] ^= 0x10;
                 Files.write(file, changed);
-                if (at >= Stamp.BYTES && at < Marks.HEADER_BYTES) {
+                if (at >= Stamp.BYTES && at < DurableLength.HEADER_BYTES) {
                     assertThat(batches()).as("a torn mark").containsExactly("first", "second", "last");
                 } else {
                     assertThatThrownBy(this::batches, "byte %d", at).isInstanceOf(CorruptIndexException.class);

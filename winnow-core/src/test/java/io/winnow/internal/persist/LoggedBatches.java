@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Collects the bytes of the batches in a directory's logs, and passes over its deltas. */
-public record LoggedBatches(List<byte[]> batches) implements Changelog {
+public record LoggedBatches(List<byte[]> batches) implements ChangeListener {
     public static List<byte[]> of(SavedIndex saved) {
         var logged = new LoggedBatches(new ArrayList<>());
         saved.replay(logged, null);

@@ -56,7 +56,7 @@ class ScorersTest {
             double truth = Stores.distance(metric, query, vector);
             double rounding = Stores.rounding(metric, query, vector);
             // Rounding at the limit of a component is undone when a vector is read, but not when it is scored.
-            boolean isAtLimit = Centre.reach(vector, new float[vector.length]) == Limits.MAX_COMPONENT;
+            boolean isAtLimit = Centre.largestMagnitude(vector, new float[vector.length]) == Limits.MAX_COMPONENT;
             if (!isAtLimit && !(Math.abs(exact[slot] - truth) <= rounding)) {
                 throw new AssertionError("%s: slot %d is at %s, not %s".formatted(what, slot, truth, exact[slot]));
             }

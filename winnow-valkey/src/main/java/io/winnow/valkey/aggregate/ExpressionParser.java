@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the expressions of APPLY, FILTER, SORTBY and REDUCE. */
 final class ExpressionParser {
     /** Evaluation goes as deep as an expression has parts, and must fit a thread's stack. */
-    private static final int MOST_PARTS = 500;
+    private static final int MAX_PARTS = 500;
 
     private interface Operation {
         @Nullable
@@ -103,7 +103,7 @@ final class ExpressionParser {
     }
 
     private Expression atom() {
-        CommandError.require(++parts <= MOST_PARTS, "It may have " + MOST_PARTS + " parts");
+        CommandError.require(++parts <= MAX_PARTS, "It may have " + MAX_PARTS + " parts");
         if (text.take("(")) {
             Expression inner = level(0);
             text.expect(")");

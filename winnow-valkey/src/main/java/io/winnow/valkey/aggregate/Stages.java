@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The stages of an aggregation, each a function from records to records. */
 final class Stages {
-    private static final int MOST_STAGES = 1000;
+    private static final int MAX_STAGES = 1000;
     private static final int SORTED_BY_DEFAULT = 10;
 
     private interface Stage extends UnaryOperator<Stream<Map<String, Object>>> {}
@@ -59,7 +59,7 @@ final class Stages {
 
     /** Reads one stage, whose keyword has been taken. */
     void read(String keyword, Words words) {
-        CommandError.require(stages.size() < MOST_STAGES, "An aggregation may have " + MOST_STAGES + " stages");
+        CommandError.require(stages.size() < MAX_STAGES, "An aggregation may have " + MAX_STAGES + " stages");
         stages.add(
                 switch (keyword) {
                     case "APPLY" -> apply(expression(words.next()), words);
@@ -118,7 +118,7 @@ final class Stages {
     private Stage sort(Words words) {
         Comparator<Map<String, Object>> order = (_, _) -> 0;
         List<String> keys = words.counted("SORTBY");
-        CommandError.require(keys.size() <= MOST_STAGES, "SORTBY may have " + MOST_STAGES + " words");
+        CommandError.require(keys.size() <= MAX_STAGES, "SORTBY may have " + MAX_STAGES + " words");
         for (var each = new Words(keys); each.hasNext(); ) {
             order = order.thenComparing(orderBy(expression(each.next()), each));
         }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Messages of any size between nodes. The link is shared with failure detection, so a message goes in small fragments,
- * and only so many bytes may be unacknowledged: a ping never waits behind more than that.
+ * and only this many bytes may be unacknowledged: a ping never waits behind more than that.
  */
 final class Bus {
     static final int LARGEST_MESSAGE = 256 << 20;

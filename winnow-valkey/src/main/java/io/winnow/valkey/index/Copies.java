@@ -18,7 +18,7 @@ final class Copies {
     /** A smaller index is built as quickly as it is read. */
     private static final int FEWEST_KEYS = 2000;
 
-    /** A new copy is due after writes to one key in so many. */
+    /** A new copy is due after writes to one key in this many. */
     private static final int STALE_SHARE = 10;
 
     /** Likewise once the writes have stopped. A key costs a restart some tens of times more to index than to load. */
@@ -27,7 +27,7 @@ final class Copies {
     /** The ticks without a write after which an index is at rest. */
     private static final int RESTING_TICKS = 20;
 
-    /** It waits until no more than one vector in so many is out of the graph. */
+    /** It waits until no more than one vector in this many is out of the graph. */
     private static final int UNLINKED_SHARE = 100;
 
     /** What the copies of this index's definition are called. */

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * keys, and at first all keys, are read and handed to a {@link Writer}, no faster than it takes them.
  */
 public final class Follower {
-    private static final long MOST_BACKLOG = 16 << 20;
+    private static final long MAX_BACKLOG = 16 << 20;
 
     private static final int MARKS_PER_SCAN_STEP = 64;
 
@@ -143,7 +143,7 @@ public final class Follower {
 
     /** Reads keys for one slice. Returns whether there are more that could be read at once. */
     private boolean pump() {
-        long room = MOST_BACKLOG - writer.backlog();
+        long room = MAX_BACKLOG - writer.backlog();
         boolean scans = backfill != null
                 && !isPaused()
                 && (saved == null || saved.opened().isDone());

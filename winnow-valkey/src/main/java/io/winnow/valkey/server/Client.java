@@ -17,7 +17,7 @@ public record Client(long context, long argv, int argc, long anyString) {
     private static final int REPLICATED = 1 << 12;
     private static final int DENY_BLOCKING = 1 << 21;
     private static final int RESP3 = 1 << 22;
-    private static final int MOST_REMEMBERED = 10_000;
+    private static final int MAX_REMEMBERED = 10_000;
     private static final Pattern LIBRARY = Pattern.compile(" lib-name=(\\S*)");
 
     /** The deadlines of the commands that wait for their answers, by their blocked clients. */
@@ -26,7 +26,7 @@ public record Client(long context, long argv, int argc, long anyString) {
     private static final Map<Long, Boolean> IS_GLIDE = new LinkedHashMap<>() {
         @Override
         protected boolean removeEldestEntry(Map.Entry<Long, Boolean> eldest) {
-            return size() > MOST_REMEMBERED;
+            return size() > MAX_REMEMBERED;
         }
     };
 

@@ -58,7 +58,7 @@ public final class Json {
         }
     }
 
-    /** Returns exactly so many numbers, or null. */
+    /** Returns exactly this many numbers, or null. */
     static float @Nullable [] floats(String matches, int count) {
         float[] numbers = new float[count];
         int found = 0;

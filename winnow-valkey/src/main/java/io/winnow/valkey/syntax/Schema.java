@@ -34,8 +34,8 @@ public record Schema(
     /** The attribute that holds a checksum of a key's name and values, by which a saved index is compared with the keys. */
     public static final String DIGEST = "@digest";
 
-    private static final int MOST_FIELDS = 1000;
-    private static final int MOST_TEXT_FIELDS = 64;
+    private static final int MAX_FIELDS = 1000;
+    private static final int MAX_TEXT_FIELDS = 64;
     private static final int LONGEST_NAME = 1000;
     private static final Pattern PUNCTUATION = Pattern.compile("[,.<>{}\\[\\]\"':;!@#$%^&*()\\-+=~/\\\\?|]");
 
@@ -89,8 +89,8 @@ public record Schema(
             requireAtMost(field.settings().dimension(), Setting.MAX_VECTOR_DIMENSIONS, "dimensions");
         }
         CommandError.require(
-                all(TextField.class).size() <= MOST_TEXT_FIELDS,
-                "An index may have " + MOST_TEXT_FIELDS + " text fields");
+                all(TextField.class).size() <= MAX_TEXT_FIELDS,
+                "An index may have " + MAX_TEXT_FIELDS + " text fields");
         CommandError.require(
                 all(VectorField.class).size() <= Limits.MAX_VECTOR_FIELDS,
                 "An index may have " + Limits.MAX_VECTOR_FIELDS + " vector fields");
@@ -106,7 +106,7 @@ public record Schema(
     private static List<Field> fields(Words words, Lexer lexer) {
         List<Field> fields = new ArrayList<>();
         while (words.hasNext()) {
-            CommandError.require(fields.size() < MOST_FIELDS, "An index may have " + MOST_FIELDS + " fields");
+            CommandError.require(fields.size() < MAX_FIELDS, "An index may have " + MAX_FIELDS + " fields");
             String identifier = words.next();
             Field field = CommandError.prefixed(
                     "Invalid field type for field `" + identifier + "`: ", () -> field(identifier, words, lexer));

@@ -36,7 +36,7 @@ public record VectorField(
         IndexSettings settings,
         int window)
         implements Field {
-    private static final int MOST_WINDOW = 1_000_000;
+    private static final int MAX_WINDOW = 1_000_000;
     private static final Set<String> COMMON = Set.of("DIM", "TYPE", "DISTANCE_METRIC", "INITIAL_CAP");
     private static final Set<String> COMPRESSING = Set.of("COMPRESSION", "REDUCE", "LEANVEC_DIMS");
     private static final Map<String, Set<String>> OWN_OPTIONS = Map.of(
@@ -75,7 +75,7 @@ public record VectorField(
         CommandError.require(
                 WIDTHS.containsKey(type), "TYPE must be FLOAT32, FLOAT16, BFLOAT16 or FLOAT64, not `" + type + "`");
         integer(options, 1, 10_000_000, "INITIAL_CAP", "BLOCK_SIZE");
-        int window = integer(options, 1, MOST_WINDOW, "EF_RUNTIME", "SEARCH_WINDOW_SIZE")
+        int window = integer(options, 1, MAX_WINDOW, "EF_RUNTIME", "SEARCH_WINDOW_SIZE")
                 .orElse(0);
         return new VectorField(identifier, alias, algorithm, options, settings(options, algorithm), window);
     }
@@ -91,7 +91,7 @@ public record VectorField(
         integer(options, 2, 2_000_000, "M").ifPresent(m -> builder.degree(Math.min(2 * m, Limits.MAX_DEGREE)));
         integer(options, 2, 4_000_000, "GRAPH_MAX_DEGREE")
                 .ifPresent(degree -> builder.degree(Math.min(degree, Limits.MAX_DEGREE)));
-        integer(options, 1, MOST_WINDOW, "EF_CONSTRUCTION", "CONSTRUCTION_WINDOW_SIZE")
+        integer(options, 1, MAX_WINDOW, "EF_CONSTRUCTION", "CONSTRUCTION_WINDOW_SIZE")
                 .ifPresent(window -> builder.buildWindow(Math.min(window, Limits.MAX_BUILD_WINDOW)));
         float alpha = Float.parseFloat(options.getOrDefault("ALPHA", "1"));
         CommandError.require(

@@ -38,7 +38,7 @@ record WordPattern(Predicate<String> test, Terms terms, List<String> stems) {
         return new WordPattern(test, Terms.matching(test), stems);
     }
 
-    /** The words that so many insertions, deletions, changes and swaps of neighbours can reach. */
+    /** The words that this many insertions, deletions, changes and swaps of neighbours can reach. */
     static WordPattern near(String word, int edits) {
         int[] letters = word.codePoints().toArray();
         return passing(other -> Math.abs(other.codePointCount(0, other.length()) - letters.length) <= edits
