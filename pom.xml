@@ -45,7 +45,8 @@
     <lint.tests>${lint.checks} -Xep:NullAway:OFF</lint.tests>
     <lint.source>${lint.checks} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.winnow -XepOpt:NullAway:JSpecifyMode=true</lint.source>
     <test.excludedTags>slow</test.excludedTags>
-    <test.jvmArgs>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC</test.jvmArgs>
+    <!-- With a dead ratio, a collection leaves garbage behind, and tests of the heap would count it. -->
+    <test.jvmArgs>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -XX:MarkSweepDeadRatio=0</test.jvmArgs>
   </properties>
 
   <dependencyManagement>
