@@ -26,7 +26,7 @@ public class TextFuzzTest {
     public static List<String> seeds() {
         return List.of(
                 "The quick fox's running, e-mail: a@b.org 3.14\nfox",
-                "parseHTTPRequest_v2 snake_case x86-64\nHTTP",
+                "parseHTTPRequest_v2 snake_case x86-64\nsnake_case",
                 "東京都の天気 Straße İstanbul ﬁné 😀 ไทย\n天気");
     }
 

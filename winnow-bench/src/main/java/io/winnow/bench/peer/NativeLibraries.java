@@ -50,7 +50,6 @@ final class NativeLibraries {
         PQ_OF_PAIRS,
         PQ_OF_FOURS,
         PQ_OF_PAIRS_FINE,
-        PQ_OF_FOURS_FINE,
         RABITQ;
 
         /** How many times k results are reranked on float32. */
@@ -58,12 +57,12 @@ final class NativeLibraries {
 
         private String form(Dataset data) {
             int usual = 1 << Math.round(Math.log(data.size()) / Math.log(4));
-            String lists = "IVF" + (this == PQ_OF_PAIRS_FINE || this == PQ_OF_FOURS_FINE ? 4 * usual : usual);
+            String lists = "IVF" + (this == PQ_OF_PAIRS_FINE ? 4 * usual : usual);
             return switch (this) {
                 case FLAT -> lists + ",Flat";
                 case PQ_OF_PAIRS, PQ_OF_PAIRS_FINE -> lists + ",PQ" + data.dimension() / 2 + "x4fs,RFlat";
                 // These codes are too coarse unless they are of residuals, which cost a table for each list.
-                case PQ_OF_FOURS, PQ_OF_FOURS_FINE -> lists + ",PQ" + data.dimension() / 4 + "x4fsr,RFlat";
+                case PQ_OF_FOURS -> lists + ",PQ" + data.dimension() / 4 + "x4fsr,RFlat";
                 case RABITQ -> "HR," + lists + ",RaBitQfs,RFlat";
             };
         }

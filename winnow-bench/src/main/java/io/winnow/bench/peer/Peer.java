@@ -27,7 +27,6 @@ public enum Peer {
     FAISS_PQ2("Faiss FastScan, 2 bits", Faiss.PQ_OF_PAIRS),
     FAISS_PQ1("Faiss FastScan, 1 bit", Faiss.PQ_OF_FOURS),
     FAISS_PQ2_FINE("Faiss FastScan, 2 bits, more lists", Faiss.PQ_OF_PAIRS_FINE),
-    FAISS_PQ1_FINE("Faiss FastScan, 1 bit, more lists", Faiss.PQ_OF_FOURS_FINE),
     FAISS_RABITQ("Faiss RaBitQ", Faiss.RABITQ),
     SYMPHONYQG("SymphonyQG", new Supplied("symphonyqg")),
     LUCENE("Lucene", LuceneIndex.Form.FLOAT32),
