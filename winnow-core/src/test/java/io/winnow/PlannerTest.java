@@ -7,6 +7,9 @@ import io.winnow.testing.Data;
 import io.winnow.testing.Exact;
 import io.winnow.testing.Predicates;
 import io.winnow.testing.Route;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -145,6 +148,25 @@ class PlannerTest {
             LongStream.of(pages.next(SIZE).ids()).forEach(yielded::add);
         }
         assertThat(yielded).hasSize(SIZE / 200);
+    }
+
+    /** Leaving a row out of its own trial can cut such a graph in two, and then a walk finds nothing. */
+    @ParameterizedTest
+    @EnumSource(Metric.class)
+    void theSparsestGraphIsCalibratedSavedAndSearched(Metric metric) throws IOException {
+        var saved = new ByteArrayOutputStream();
+        List<float[]> vectors = Data.gaussians(3000, 3);
+        IndexBuilder builder = VectorIndex.builder(vectors.getFirst().length, metric);
+        try (VectorIndex sparse = builder.degree(2).buildWindow(1).inMemory()) {
+            sparse.putAll(IntStream.range(0, vectors.size())
+                    .mapToObj(id -> Document.of(id, vectors.get(id)))
+                    .toList());
+            sparse.save(saved);
+        }
+        try (VectorIndex loaded = VectorIndex.load(new ByteArrayInputStream(saved.toByteArray()))) {
+            assertThat(Exact.of(loaded).recall(loaded, Data.gaussians(50, 4), query -> query))
+                    .isGreaterThanOrEqualTo(0.97);
+        }
     }
 
     @Test

@@ -22,6 +22,9 @@ final class ArraySearch {
     /** The heap that the queries and hits of one round may take. Larger calls run in several rounds. */
     private static final long ROUND_BYTES = 8 << 20;
 
+    /** This many keep the cores busy. Short rounds share their arrays, and leave the collector little to copy. */
+    private static final int QUERIES_PER_CORE = 128;
+
     private static final int HIT_BYTES = 48;
 
     /** Where a thread's single queries are copied to. A new array for each was a fifth of what a call costs. */
@@ -61,11 +64,14 @@ final class ArraySearch {
             write(0, documents.search(query(0, SCRATCH.get())));
             return;
         }
-        int round = (int) Math.max(1, ROUND_BYTES / ((long) dimension * Float.BYTES + (long) k * HIT_BYTES));
+        long fitting = Math.max(1, ROUND_BYTES / ((long) dimension * Float.BYTES + (long) k * HIT_BYTES));
+        long enough = (long) QUERIES_PER_CORE * Runtime.getRuntime().availableProcessors();
+        int round = (int) Math.min(count, Math.min(fitting, enough));
+        float[][] vectors = new float[round][dimension];
         for (int first = 0; first < count; first += round) {
             List<Query> some = new ArrayList<>();
             for (int row = first; row < Math.min(count, first + round); row++) {
-                some.add(query(row, new float[dimension]));
+                some.add(query(row, vectors[row - first]));
             }
             List<SearchResult> results = documents.searchAll(some);
             for (int i = 0; i < results.size(); i++) {

@@ -28,6 +28,14 @@ record Curves(float[] values) {
         for (int level = 0; level < levels.size(); level++) {
             System.arraycopy(levels.get(level), 0, values, level * POINTS, POINTS);
         }
+        return measured(values);
+    }
+
+    /** What could not be measured counts as out of reach. Saved as it is, it would make the index unreadable. */
+    private static Curves measured(float[] values) {
+        for (int i = 0; i < values.length; i++) {
+            values[i] = values[i] >= 0 ? values[i] : Float.POSITIVE_INFINITY;
+        }
         return new Curves(values);
     }
 
@@ -41,7 +49,7 @@ record Curves(float[] values) {
         for (int i = 0; i < mapped.length; i++) {
             mapped[i] = (float) mapping.at(i / POINTS, values[i]);
         }
-        return new Curves(mapped);
+        return measured(mapped);
     }
 
     /**

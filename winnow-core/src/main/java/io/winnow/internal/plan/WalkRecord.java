@@ -65,7 +65,7 @@ final class WalkRecord {
     /** Takes the neighbours that are still missing to need this many times what the walk had. */
     void giveUp(float factor) {
         for (int i = 0; i < wanted.length; i++) {
-            find(i, factor * Math.max(slack, Float.MIN_NORMAL), factor * slackByMatch.size());
+            find(i, factor * Math.max(slack, Float.MIN_NORMAL), factor * Math.max(1, slackByMatch.size()));
         }
     }
 
