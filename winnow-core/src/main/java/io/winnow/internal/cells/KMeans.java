@@ -23,11 +23,9 @@ final class KMeans {
 
     /** Returns from 1 to {@code clusters} centres for at least one point. */
     static List<float[]> centres(Points points, int clusters, Workers workers) {
-        Points whole = points.sample(clusters * SAMPLE_PER_CLUSTER);
-        List<float[]> centres = whole.sample(clusters).toList();
+        Points sample = points.sample(clusters * SAMPLE_PER_CLUSTER);
+        List<float[]> centres = sample.sample(clusters).toList();
         for (int left = clusters == 1 ? 1 : ITERATIONS; left > 0; left--) {
-            // The centres move far at first, and fewer points show them the way as well.
-            Points sample = whole.sample(clusters * (SAMPLE_PER_CLUSTER >> Math.min((left - 1) / 2, 2)));
             Centroids centroids = Centroids.of(centres, points.dimension(), Arena.ofAuto(), workers);
             List<int[]> members =
                     Arrays.asList(Assignment.of(sample, centroids, workers).members(centroids.count()));

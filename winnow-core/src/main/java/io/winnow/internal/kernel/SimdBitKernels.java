@@ -47,7 +47,7 @@ final class SimdBitKernels implements BitKernels {
         }
         int headInts = query.headBytes / Integer.BYTES;
         Arrays.fill(distances, 0, count, 0);
-        for (int from = ROW_INTS.length(); from < headInts; from += ROW_INTS.length()) {
+        for (int from = 2 * ROW_INTS.length(); from < headInts; from += ROW_INTS.length()) {
             sumHeads(query, from, rows, slots, count, distances);
         }
         finish(query, rows, slots, count, places, distances);
@@ -112,7 +112,7 @@ final class SimdBitKernels implements BitKernels {
         }
     }
 
-    /** Adds the products of one SIMD vector of each head, before scaling. */
+    /** Adds the products of one SIMD vector of each head, before scaling. Only narrow SIMD has more than two. */
     private static void sumHeads(Query query, int from, MemorySegment rows, int[] slots, int count, float[] sums) {
         int ints = query.headBytes / Integer.BYTES;
         FloatVector q0 = FloatVector.fromArray(ROW_FLOATS, query.linear, from);
@@ -130,13 +130,22 @@ final class SimdBitKernels implements BitKernels {
         }
     }
 
-    /** Adds the products of each head's first SIMD vector, and turns the sums into distances. */
+    /**
+     * Adds the products of each head's first two SIMD vectors, and turns the sums into distances. A pass for each
+     * vector took a quarter longer for a row of 384 dimensions.
+     */
     private static void finish(Query query, MemorySegment rows, int[] slots, int count, int[] places, float[] sums) {
         int ints = query.headBytes / Integer.BYTES;
         FloatVector q0 = FloatVector.fromArray(ROW_FLOATS, query.linear, 0);
         FloatVector q1 = FloatVector.fromArray(ROW_FLOATS, query.linear, ints);
         FloatVector q2 = FloatVector.fromArray(ROW_FLOATS, query.linear, 2 * ints);
         FloatVector q3 = FloatVector.fromArray(ROW_FLOATS, query.linear, 3 * ints);
+        boolean hasSecond = ints > ROW_INTS.length();
+        int second = hasSecond ? ROW_INTS.length() : 0;
+        FloatVector q4 = FloatVector.fromArray(ROW_FLOATS, query.linear, second);
+        FloatVector q5 = FloatVector.fromArray(ROW_FLOATS, query.linear, second + ints);
+        FloatVector q6 = FloatVector.fromArray(ROW_FLOATS, query.linear, second + 2 * ints);
+        FloatVector q7 = FloatVector.fromArray(ROW_FLOATS, query.linear, second + 3 * ints);
         long stride = query.stride;
         float bias = query.bias;
         float lengthWeight = query.lengthWeight;
@@ -144,12 +153,19 @@ final class SimdBitKernels implements BitKernels {
         float[] cosines = query.cosines;
         for (int i = 0; i < count; i++) {
             // A slice of constant size has its bounds checked once.
-            MemorySegment head = rows.asSlice(slots[i] * stride, CHUNK_BYTES);
+            MemorySegment head = rows.asSlice(slots[i] * stride, 2 * CHUNK_BYTES);
             IntVector codes = IntVector.fromMemorySegment(ROW_INTS, head, 0, LITTLE_ENDIAN);
             FloatVector even = q0.mul(codes.convert(I2F, 0));
             FloatVector odd = q1.mul(codes.lanewise(LSHL, 8).convert(I2F, 0));
             even = q2.fma(codes.lanewise(LSHL, 16).convert(I2F, 0), even);
             odd = q3.fma(codes.lanewise(LSHL, 24).convert(I2F, 0), odd);
+            if (hasSecond) {
+                codes = IntVector.fromMemorySegment(ROW_INTS, head, ROW_INTS.vectorByteSize(), LITTLE_ENDIAN);
+                even = q4.fma(codes.convert(I2F, 0), even);
+                odd = q5.fma(codes.lanewise(LSHL, 8).convert(I2F, 0), odd);
+                even = q6.fma(codes.lanewise(LSHL, 16).convert(I2F, 0), even);
+                odd = q7.fma(codes.lanewise(LSHL, 24).convert(I2F, 0), odd);
+            }
             int factors = head.get(Rows.INT, FACTORS_OFFSET);
             sums[i] = bias
                     + lengthWeight * head.get(Rows.FLOAT, SQUARED_LENGTH_OFFSET)
