@@ -54,6 +54,24 @@ class ValkeyConsistencyIT extends OneValkey {
         assertThat(keys("i", "-@n:[0 inf]")).containsExactly("doc:201");
     }
 
+    /** Of so many fields, some expire in the middle of being read. The answer is the same whichever do. */
+    @Test
+    void aFieldThatExpiresWhileItsKeyIsReadIsGone() {
+        call("DEBUG SET-ACTIVE-EXPIRE 0");
+        putMany(0, 3000);
+        try (Jedis other = server.connect()) {
+            for (int from = 0; from < 3000; from += 100) {
+                try (Pipeline pipeline = other.pipelined()) {
+                    IntStream.range(from, from + 100).forEach(n -> pipeline.hpexpire("doc:" + n, 1 + n % 3, "n"));
+                }
+                count("i", "*");
+            }
+        }
+        server.awaitTime(server.now() + 3);
+        assertThat(keys("i", "@n:[0 inf]")).isEmpty();
+        assertThat(count("i", "*")).isEqualTo(3000);
+    }
+
     @Test
     void everyNeighbourPassesTheFilterAndNoneIsMissingWhileTagsChange() {
         IntStream.range(0, 100).forEach(n -> put(n, "a"));

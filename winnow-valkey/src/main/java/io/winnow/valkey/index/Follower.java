@@ -199,9 +199,14 @@ public final class Follower {
 
     private Update read(String key, boolean isStrict) {
         Update update = Update.read(db, key, schema, isStrict);
-        boolean isHash = update.values() != null && !schema.isJson();
-        expiries.set(
-                key, Math.min(update.expiresAt(), isHash ? Key.firstFieldExpiry(db, key, identifiers) : Key.NEVER));
+        long fieldExpiry = Key.NEVER;
+        if (update.values() != null && !schema.isJson() && Key.mayFieldsExpire()) {
+            fieldExpiry = Key.firstFieldExpiry(db, key, identifiers);
+            // Asking moves the server's clock on, and a field that has expired by then has no time to report. So the
+            // values that count are those read afterwards.
+            update = Update.read(db, key, schema, isStrict);
+        }
+        expiries.set(key, Math.min(update.expiresAt(), fieldExpiry));
         if (members != null && update.values() == null) {
             members.remove(key);
         }

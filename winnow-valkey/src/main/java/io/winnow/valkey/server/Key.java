@@ -86,16 +86,18 @@ public record Key(long handle, boolean isJson) {
         isFieldExpiryKnown = anyFieldExpires;
     }
 
-    /** Returns when the first of these fields of a hash expires. Only a command can tell, so few servers ask it. */
-    public static long firstFieldExpiry(int db, String name, List<String> fields) {
+    /** Returns whether any hash has had a field with a time to live. Most servers have none. */
+    public static boolean mayFieldsExpire() {
         if (!isFieldExpiryKnown) {
             anyFieldExpires =
                     VOLATILE_FIELDS.matcher(Server.ask("INFO", "keyspace")).find();
             isFieldExpiryKnown = true;
         }
-        if (!anyFieldExpires) {
-            return NEVER;
-        }
+        return anyFieldExpires;
+    }
+
+    /** Returns when the first of these fields of a hash expires. Only a command can tell, which is slow. */
+    public static long firstFieldExpiry(int db, String name, List<String> fields) {
         List<String> arguments = new ArrayList<>(List.of(name, "FIELDS", String.valueOf(fields.size())));
         arguments.addAll(fields);
         return Server.call(db, "v", "HPEXPIRETIME", arguments) instanceof List<?> times
