@@ -7,11 +7,11 @@ import io.winnow.internal.threads.StoppableWorkers;
 import io.winnow.internal.upkeep.RelayoutPlan;
 import io.winnow.internal.upkeep.Upkeep;
 import io.winnow.internal.write.Changes;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
@@ -38,6 +38,8 @@ final class UpkeepScheduler {
         CHECKPOINT
     }
 
+    private static final Set<Step> ALL_STEPS = EnumSet.allOf(Step.class);
+
     private final SnapshotManager snapshots;
     private final Journal journal;
     private final Options options;
@@ -59,7 +61,7 @@ final class UpkeepScheduler {
         this.options = options;
         this.threads = threads;
         this.steps = new UpkeepSteps(snapshots, committer, journal, throttle);
-        Arrays.stream(Step.values()).forEach(step -> backoffs.put(step, new Backoff()));
+        ALL_STEPS.forEach(step -> backoffs.put(step, new Backoff()));
     }
 
     /** Runs an action with no upkeep beside it. */
@@ -74,6 +76,13 @@ final class UpkeepScheduler {
         } finally {
             lock.unlock();
         }
+    }
+
+    private void holdingLock(Runnable action) {
+        withUpkeepLock(_ -> {
+            action.run();
+            return true;
+        });
     }
 
     /** Slows a batch if the upkeep is behind. If nobody is doing the upkeep, its writer links some vectors instead. */
@@ -106,9 +115,9 @@ final class UpkeepScheduler {
         try {
             Snapshot state = snapshots.peek();
             if (Upkeep.isLargeShareOf(state, applied) && applied >= Upkeep.MIN_BULK) {
-                withUpkeepLock(_ -> finishLoad());
+                holdingLock(this::finishLoad);
             } else if (options.upkeep() == null && Upkeep.isSmall(state) && isAnyDue()) {
-                withUpkeepLock(_ -> round(Integer.MAX_VALUE, false));
+                holdingLock(() -> finish(ALL_STEPS, false));
             }
             schedule();
         } catch (IllegalStateException _) {
@@ -116,10 +125,10 @@ final class UpkeepScheduler {
         }
     }
 
-    private boolean finishLoad() {
+    private void finishLoad() {
         isLoading = true;
         try {
-            return round(Integer.MAX_VALUE, true);
+            finish(ALL_STEPS, true);
         } finally {
             isLoading = false;
         }
@@ -143,11 +152,10 @@ final class UpkeepScheduler {
         try {
             do {
                 try {
-                    // The lock is fair, so a writer that has waited for a relayout's room need not wait for the other
-                    // steps.
-                    for (Step step : Step.values()) {
+                    // The lock is fair, so a writer that waits for room gets it right after the relayout.
+                    for (Step step : ALL_STEPS) {
                         if (isDue(step, false)) {
-                            withUpkeepLock(_ -> run(step, SLICE, false));
+                            holdingLock(() -> run(step, SLICE, false));
                         }
                     }
                 } finally {
@@ -160,7 +168,7 @@ final class UpkeepScheduler {
     }
 
     private boolean isAnyDue() {
-        return !isClosing && backoffs.keySet().stream().anyMatch(step -> isDue(step, false));
+        return !isClosing && ALL_STEPS.stream().anyMatch(step -> isDue(step, false));
     }
 
     private boolean isDue(Step step, boolean isAtRest) {
@@ -192,17 +200,12 @@ final class UpkeepScheduler {
         return Objects.requireNonNull(backoffs.get(step));
     }
 
-    /** Runs each step that is due, once. At rest, no more writes are expected soon. */
-    private boolean round(int mostLinks, boolean isAtRest) {
-        improve(mostLinks);
-        return run(Step.CHECKPOINT, mostLinks, isAtRest);
+    /** Runs each of these steps that is due, to its end. At rest, no more writes are expected soon. */
+    private void finish(Set<Step> some, boolean isAtRest) {
+        some.forEach(step -> run(step, Integer.MAX_VALUE, isAtRest));
     }
 
-    private void improve(int mostLinks) {
-        EnumSet.complementOf(EnumSet.of(Step.CHECKPOINT)).forEach(step -> run(step, mostLinks, false));
-    }
-
-    private boolean run(Step step, int mostLinks, boolean isAtRest) {
+    private void run(Step step, int mostLinks, boolean isAtRest) {
         Workers workers = workers();
         attempt(step, isAtRest, () -> {
             switch (step) {
@@ -229,7 +232,6 @@ final class UpkeepScheduler {
                 case CHECKPOINT -> steps.checkpoint(isAtRest);
             }
         });
-        return true;
     }
 
     /** The writes are durable and visible by now, so a failure here must not be reported as theirs. */
@@ -270,7 +272,7 @@ final class UpkeepScheduler {
         isClosing = true;
         lock.lock();
         try {
-            improve(Integer.MAX_VALUE);
+            finish(EnumSet.complementOf(EnumSet.of(Step.CHECKPOINT)), false);
             // Unlike any other step's, the failure of this one is the caller's to hear of.
             if (isWorthKeeping && journal.wantsCheckpoint(snapshots.peek(), true)) {
                 steps.checkpoint(true);

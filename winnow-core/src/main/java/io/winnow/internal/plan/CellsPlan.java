@@ -49,6 +49,7 @@ final class CellsPlan {
     }
 
     void run(SearchContext search, Effort effort, Costs costs) {
+        search.startCollector(effort.errorBoundAt(costs.passRate()));
         bounds.setQuery(search.query);
         search.distances += bounds.scored();
         probed.clear();

@@ -19,11 +19,15 @@ final class Collector {
     /** An error bound this wide loses about one neighbour in a million. */
     static final float MAX_ERROR_BOUND = 4.5f;
 
+    /** With no bound on the error the codes rule nothing out, so every slot is scored on its stored vector. */
+    static final float EXACT = Float.POSITIVE_INFINITY;
+
     private static final int BATCH = 96;
 
     private final Layout layout;
     private final Shortlist searched;
     private final @Nullable Shortlist refined;
+    private final boolean dropsDimensions;
     private final Scorer stored;
     private final Cutoff storedCutoff = new Cutoff();
 
@@ -47,33 +51,30 @@ final class Collector {
         this.layout = layout;
         this.searched = new Shortlist(layout.store().searchScorer());
         this.refined = finer == null ? null : new Shortlist(finer);
+        this.dropsDimensions = layout.store().dropsDimensions();
         this.stored = layout.store().storedScorer();
     }
 
-    /** Starts a search on the codes, with an error bound in standard errors. */
+    /** Starts a search, with an error bound in standard errors. */
     void start(float[] query, Goal newGoal, float newErrorBound) {
-        startExact(query, newGoal);
-        isExact = false;
+        goal = newGoal;
         errorBound = newErrorBound;
+        isExact = errorBound == EXACT;
         // Fine codes leave so few slots to rerank that a wider bound costs little.
-        boolean isFine = refined == null && !layout.settings().storage().isProjected();
+        boolean isFine = refined == null && !dropsDimensions;
         rerankErrorBound = isFine ? Math.min(2 * errorBound, MAX_ERROR_BOUND) : errorBound;
-        searched.scorer.setQuery(query);
-        if (refined != null) {
-            refined.scorer.setQuery(query);
+        scored = 0;
+        forgetOffers();
+        stored.setQuery(query);
+        if (!isExact) {
+            searched.scorer.setQuery(query);
+            if (refined != null) {
+                refined.scorer.setQuery(query);
+            }
         }
     }
 
-    /** Starts a search that scores every slot on its stored vector. */
-    void startExact(float[] query, Goal newGoal) {
-        goal = newGoal;
-        isExact = true;
-        stored.setQuery(query);
-        scored = 0;
-        forgetOffers();
-    }
-
-    /** Lets another plan start afresh on the same query. */
+    /** Starts afresh on the same query. */
     void forgetOffers() {
         pending.clear();
         results.clear();
@@ -168,9 +169,15 @@ final class Collector {
         return cutoff() + correction;
     }
 
-    /** Returns the distance on the search codes up to which a slot may still beat the true cutoff. */
-    float rerankLimit() {
-        return correctedCutoff() + errorBound * searched.error();
+    /**
+     * Returns the distance on the search codes up to which a walk must go, as a slot there may still beat the true cutoff.
+     *
+     * <p>Where the codes drop dimensions, every row's error is large and the calibrated slack allows for it. There the walk
+     * goes further only if the error is as large as the distances are. Going further always took four times as long on text.
+     */
+    float walkLimit(float scaleOfDistances) {
+        float limit = correctedCutoff() + errorBound * searched.error();
+        return dropsDimensions && limit - cutoff() < scaleOfDistances ? cutoff() : limit;
     }
 
     /** Reranks the slots that could still win by one step, which corrects the cutoff. */

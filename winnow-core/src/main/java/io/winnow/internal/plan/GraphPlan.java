@@ -30,7 +30,6 @@ final class GraphPlan {
     private final CellBounds bounds;
     private final Walk walk;
     private final SlackScale scale;
-    private final boolean isProjected;
     private final TopK window = new TopK();
 
     /** The nodes that were expanded, {@link Packed}: those that are matches, and the others. */
@@ -43,12 +42,12 @@ final class GraphPlan {
         this.layout = layout;
         this.bounds = bounds;
         this.walk = new Walk(layout.graph(), scorer);
-        this.isProjected = layout.settings().storage().isProjected();
         this.scale = new SlackScale(layout.settings().metric());
     }
 
-    /** Returns false, leaving nothing in the collector, if the walk ran over its budget. */
+    /** Returns false if the walk ran over its budget. Another plan must then find the results. */
     boolean run(SearchContext search, Effort effort, Costs costs, boolean mayHandOver) {
+        search.startCollector(effort.errorBoundAt(costs.passRate()));
         var progress = new Progress(search, effort, costs.passRate());
         int distancesBefore = hasWalk ? walk.distances() : 0;
         if (hasWalk) {
@@ -66,7 +65,7 @@ final class GraphPlan {
         search.distances += walk.distances() - distancesBefore;
         search.slotsFiltered += progress.tested;
         if (isOverBudget) {
-            search.collector.forgetOffers();
+            search.distances += search.collector.distances();
         } else {
             offerWhatTheWalkCannotReach(search);
         }
@@ -211,19 +210,10 @@ final class GraphPlan {
                                 + (matches.size() < mostMatches
                                         ? slack * Math.max(scale.at(cutoff), Float.MIN_NORMAL)
                                         : 0),
-                        rerankLimit(cutoff));
+                        collector.walkLimit(scale.at(cutoff)));
                 limit = hasWindow ? Math.max(limit, Math.nextDown(window.worst())) : limit;
             }
             return limit;
-        }
-
-        /**
-         * A projection's error is large for every row, and the calibrated slack allows for it. So there the walk goes
-         * further only where the error is as large as the distances are. Otherwise it took four times as long on text.
-         */
-        private float rerankLimit(float cutoff) {
-            float toRerank = collector.rerankLimit();
-            return isProjected && toRerank - cutoff < scale.at(cutoff) ? cutoff : toRerank;
         }
 
         /** Corrects the limit of a walk that has settled, and returns whether it stays so. */

@@ -57,13 +57,9 @@ public final class Planner {
     public Found deepen(Query query, Goal goal, Population population, Matcher matcher, Deadline deadline) {
         var search = new SearchContext(query.vector(), goal, population, matcher, deadline, collector);
         Plan forced = query.forcedPlan();
-        if (query.explicitWindow() == 0 && query.targetRecall() == 1) {
-            collector.startExact(query.vector(), goal);
-            scan.run(search);
-            return finish(search, Plan.SCAN, null, null);
-        }
-        if (forced == Plan.SCAN) {
-            scan.startAndRun(search, Collector.MAX_ERROR_BOUND);
+        boolean isExact = query.explicitWindow() == 0 && query.targetRecall() == 1;
+        if (isExact || forced == Plan.SCAN) {
+            scan.run(search, isExact ? Collector.EXACT : Collector.MAX_ERROR_BOUND);
             return finish(search, Plan.SCAN, null, null);
         }
         double passRate = Math.max(matcher.passRate(), 1e-9);
@@ -71,11 +67,6 @@ public final class Planner {
         var costs = new Costs(layout, search, effort, passRate);
         Work.Estimates estimates = forced == null ? costs.estimates(effort.isMeasured()) : null;
         Plan plan = forced != null ? forced : effort.isMeasured() ? costs.cheapest() : Plan.SCAN;
-        if (plan == Plan.SCAN) {
-            scan.startAndRun(search, effort.errorBoundAt(passRate));
-            return finish(search, plan, null, estimates);
-        }
-        collector.start(query.vector(), goal, effort.errorBoundAt(passRate));
         Plan handedOverFrom = null;
         if (plan == Plan.GRAPH && !graph.run(search, effort, costs, forced == null)) {
             handedOverFrom = plan;
@@ -84,7 +75,7 @@ public final class Planner {
         if (plan == Plan.CELLS) {
             cells.run(search, effort, costs);
         } else if (plan == Plan.SCAN) {
-            scan.run(search);
+            scan.run(search, effort.errorBoundAt(passRate));
         }
         return finish(search, plan, handedOverFrom, estimates);
     }

@@ -12,20 +12,12 @@ final class ScanPlan {
 
     private final IntList matches = new IntList();
 
-    /** Starts the collector and runs. Few matches go straight to the stored vectors. */
-    void startAndRun(SearchContext search, float errorBound) {
+    /** Takes the collector's error bound. Few matches go straight to the stored vectors, whatever that is. */
+    void run(SearchContext search, float errorBound) {
         boolean isListed = tryList(search);
-        if (isListed && matches.size() <= FEW_PER_RESULT * (long) search.goal.depth()) {
-            search.collector.startExact(search.query, search.goal);
-        } else {
-            search.collector.start(search.query, search.goal, errorBound);
-        }
+        boolean areFew = isListed && matches.size() <= FEW_PER_RESULT * (long) search.goal.depth();
+        search.startCollector(areFew ? Collector.EXACT : errorBound);
         offerAll(search, isListed);
-    }
-
-    /** Runs with a collector that has been started. */
-    void run(SearchContext search) {
-        offerAll(search, tryList(search));
     }
 
     private boolean tryList(SearchContext search) {

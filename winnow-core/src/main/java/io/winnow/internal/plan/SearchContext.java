@@ -13,7 +13,7 @@ final class SearchContext {
     final Deadline deadline;
     final Collector collector;
 
-    /** Distances computed outside the collector. */
+    /** Distances computed so far, but for those of the collector since it was last started. */
     long distances;
 
     long slotsFiltered;
@@ -26,6 +26,11 @@ final class SearchContext {
         this.matcher = matcher;
         this.deadline = deadline;
         this.collector = collector;
+    }
+
+    /** Every plan begins with this, so one that takes over from another starts afresh. */
+    void startCollector(float errorBound) {
+        collector.start(query, goal, errorBound);
     }
 
     boolean isFiltered() {

@@ -53,6 +53,11 @@ record ProjectedStore(Metric metric, Projection projection, ScalarCodes codes, S
     }
 
     @Override
+    public boolean dropsDimensions() {
+        return true;
+    }
+
+    @Override
     public CodeScorer searchScorer() {
         return new ScalarCodeScorer(codes, metric, metric, false, projection);
     }

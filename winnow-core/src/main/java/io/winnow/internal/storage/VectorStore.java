@@ -29,6 +29,11 @@ public interface VectorStore {
     /** Returns a scorer of the index's metric on the search codes. */
     CodeScorer searchScorer();
 
+    /** Returns whether the search codes leave whole dimensions out, so that their error is large for every row. */
+    default boolean dropsDimensions() {
+        return false;
+    }
+
     /** Returns a scorer of the index's metric on finer codes, or null if the stored vectors come next. */
     default @Nullable CodeScorer refiningScorer() {
         return null;
