@@ -46,6 +46,9 @@ public final class SteadyWrites extends Benchmark {
     @Option(names = "--seconds", description = "How long the steady writer writes (default: ${DEFAULT-VALUE}).")
     private int seconds = 20;
 
+    @Option(names = "--sustain", description = "Seconds of replacing at full speed (default: ${DEFAULT-VALUE}).")
+    private int sustainedSeconds = 30;
+
     @Override
     List<Source> defaultSources() {
         return List.of(Source.WIDE);
@@ -98,6 +101,7 @@ public final class SteadyWrites extends Benchmark {
                 compareWithMemory();
             }
             replaceAFifth(resting);
+            keepReplacing();
             readBesideAWriter();
             return table;
         }
@@ -175,6 +179,20 @@ public final class SteadyWrites extends Benchmark {
                 add("microseconds of processor time a replacement", 1e6 * elapsed.cpuSeconds() / batches / BATCH);
             }
             add("bytes written for each byte put", (Traffic.bytesWritten() - before) / (rawBytes / 5));
+        }
+
+        /** A fifth is over before the JVM has compiled the writes, and before all kinds of upkeep have come round. */
+        private void keepReplacing() throws IOException {
+            long start = System.nanoTime();
+            long replaced = 0;
+            try (DurableIndex index = open()) {
+                for (; System.nanoTime() - start < sustainedSeconds * 1e9; replaced += BATCH) {
+                    index.replace(nextBatch());
+                }
+            }
+            add(
+                    "durable replacements a second, for " + sustainedSeconds + " s more",
+                    replaced * 1e9 / (System.nanoTime() - start));
         }
 
         private void readBesideAWriter() throws IOException {

@@ -83,12 +83,7 @@ public final class Linker {
         private final Pruner pruner = new Pruner(scorer, settings.alpha());
         private final int most = graph.degree() - 1;
 
-        /**
-         * Rows are left with room, so that the next few edges to them cost no pruning. Against leaving an eighth, this
-         * halved the time to link text embeddings, and searches scored as few rows for the same recall.
-         */
-        private final int afterPruning = most - most / 4;
-
+        private final int afterPruning = graph.edgesAfterPruning();
         private final int ofNewNode = most - most / 3;
         private final int[] row = new int[graph.degree()];
 
