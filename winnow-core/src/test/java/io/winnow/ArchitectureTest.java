@@ -48,7 +48,7 @@ class ArchitectureTest {
         "threads, ''",
         "collections, ''",
         "memory, collections",
-        "serial, memory",
+        "serial, collections memory",
         "slots, collections memory serial",
         "kernel, memory",
         "storage, foundations kernel",

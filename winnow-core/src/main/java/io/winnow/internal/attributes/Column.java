@@ -24,13 +24,13 @@ public final class Column {
 
     private final Kind kind;
     private final Dictionary dictionary;
-    private final Page[] pages;
-    private final List<Postings> runs;
+    private final Pages pages;
+    private final List<Run> runs;
 
     /** Slots that have lost a value since the postings were built, which may still list them under it. */
     private final SlotSet changed;
 
-    private Column(Kind kind, Dictionary dictionary, Page[] pages, List<Postings> runs, SlotSet changed) {
+    private Column(Kind kind, Dictionary dictionary, Pages pages, List<Run> runs, SlotSet changed) {
         this.kind = kind;
         this.dictionary = dictionary;
         this.pages = pages;
@@ -39,7 +39,7 @@ public final class Column {
     }
 
     static Column empty(Kind kind, int capacity) {
-        return new Column(kind, Dictionary.EMPTY, Page.none(capacity), List.of(), SlotSet.empty(capacity));
+        return new Column(kind, Dictionary.EMPTY, Pages.empty(capacity), List.of(), SlotSet.empty(capacity));
     }
 
     public Kind kind() {
@@ -51,18 +51,18 @@ public final class Column {
     }
 
     public boolean matches(int slot, KeyRanges wanted) {
-        return pages[slot >>> Page.SHIFT].matches(slot, wanted);
+        return pages.ofSlot(slot).matches(slot, wanted);
     }
 
     public long matchBlock(int block, KeyRanges wanted) {
-        return pages[block >>> (Page.SHIFT - 6)].matchBlock(block, wanted);
+        return pages.get(block >>> (Page.SHIFT - 6)).matchBlock(block, wanted);
     }
 
     /** Reads a byte of each cache line that holds the keys of a range of slots, and returns their sum. */
     public int touch(int from, int to) {
         int sum = 0;
         for (int page = from >>> Page.SHIFT, first; (first = page << Page.SHIFT) < to; page++) {
-            if (pages[page] instanceof DensePage dense) {
+            if (pages.get(page) instanceof DensePage dense) {
                 sum += dense.touch(Math.max(0, from - first), Math.min(Page.SLOTS, to - first));
             }
         }
@@ -72,7 +72,7 @@ public final class Column {
     /** Counts the postings of some keys: at least the matches, as those of deleted and changed slots linger. */
     public long count(KeyRanges wanted) {
         long count = 0;
-        for (Postings run : runs) {
+        for (Run run : runs) {
             count += run.count(wanted);
         }
         return count;
@@ -81,7 +81,7 @@ public final class Column {
     /** Appends each slot that has one of the keys, once. Deleted slots may be among them. */
     public void list(KeyRanges wanted, IntList out) {
         int from = out.size();
-        for (Postings run : runs) {
+        for (Run run : runs) {
             run.list(wanted, out);
         }
         if (changed.size() > 0) {
@@ -98,22 +98,28 @@ public final class Column {
 
     /** Returns whether a slot that has a value passes a test. The test may be asked about other slots too. */
     public boolean hasAny(IntPredicate test) {
+        // The first slots settle it for most columns, whose postings then need not be loaded.
+        for (long first = pages.count() == 0 ? 0 : matchBlock(0, KeyRanges.ALL); first != 0; first &= first - 1) {
+            if (test.test(Long.numberOfTrailingZeros(first))) {
+                return true;
+            }
+        }
         return runs.stream().anyMatch(run -> run.anyMatch(slot -> test.test(slot) && has(slot)));
     }
 
     /** Returns a slot's keys, in the order of its list if it has one. */
     public long[] keysOf(int slot) {
-        return pages[slot >>> Page.SHIFT].keysOf(slot);
+        return pages.ofSlot(slot).keysOf(slot);
     }
 
     /** Appends the keys of those slots of a page whose bits are set. A key that a list repeats is appended once. */
     public void gather(int page, long[] words, LongList out) {
-        pages[page].gather(words, out);
+        pages.get(page).gather(words, out);
     }
 
     /** Appends the distinct keys of a slot. */
     public void gather(int slot, LongList out) {
-        pages[slot >>> Page.SHIFT].gather(slot, out);
+        pages.ofSlot(slot).gather(slot, out);
     }
 
     /** Returns whether {@link #countAll} can tell how many slots have each key. */
@@ -128,12 +134,12 @@ public final class Column {
 
     /** Returns a key that no slot's is below. */
     public long leastKey() {
-        return runs.stream().mapToLong(Postings::leastKey).min().orElse(0);
+        return runs.stream().mapToLong(Run::leastKey).min().orElse(0);
     }
 
     /** Returns a key that no slot's is above. */
     public long greatestKey() {
-        return runs.stream().mapToLong(Postings::greatestKey).max().orElse(0);
+        return runs.stream().mapToLong(Run::greatestKey).max().orElse(0);
     }
 
     /** Returns the value that a key stands for. A timestamp is an {@code Instant}, whatever form it was given in. */
@@ -142,13 +148,13 @@ public final class Column {
     }
 
     Page page(int number) {
-        return pages[number];
+        return pages.get(number);
     }
 
     /** Returns a copy in which some slots have lost their values, and then the entries were added. */
     Column edited(Entries cleared, Entries added, Dictionary newDictionary) {
         Entries sorted = added.sortedBySlot();
-        Page[] newPages = Page.edited(pages, cleared, sorted, kind);
+        Pages newPages = pages.edited(cleared, sorted, kind);
         return new Column(kind, newDictionary, newPages, runsWith(sorted), changedWith(cleared));
     }
 
@@ -163,13 +169,13 @@ public final class Column {
         return editor.finish();
     }
 
-    private List<Postings> runsWith(Entries added) {
-        List<Postings> merged = new ArrayList<>(runs);
+    private List<Run> runsWith(Entries added) {
+        List<Run> merged = new ArrayList<>(runs);
         while (!merged.isEmpty() && merged.getLast().size() <= (long) RUN_RATIO * added.size()) {
             merged.removeLast().addTo(added);
         }
         if (added.size() > 0) {
-            merged.add(Postings.of(added));
+            merged.add(Run.of(Postings.of(added)));
         }
         return List.copyOf(merged);
     }
@@ -180,8 +186,8 @@ public final class Column {
             return false;
         }
         long values = 0;
-        for (Page page : pages) {
-            values += page.size();
+        for (int page = 0; page < pages.count(); page++) {
+            values += pages.get(page).size();
         }
         return Math.max(count(KeyRanges.ALL), dictionary.size()) > values + values / 4 + 64;
     }
@@ -189,8 +195,8 @@ public final class Column {
     /** Returns the column built afresh, with each slot at its new place. Those whose place is negative are left out. */
     Column moved(IntUnaryOperator newSlot, int capacity) {
         var old = new Entries();
-        for (int page = 0; page < pages.length; page++) {
-            pages[page].addTo(old, page << Page.SHIFT, slot -> newSlot.applyAsInt(slot) >= 0);
+        for (int page = 0; page < pages.count(); page++) {
+            pages.get(page).addTo(old, page << Page.SHIFT, slot -> newSlot.applyAsInt(slot) >= 0);
         }
         var used = new BitSet();
         for (int i = 0; kind.isText() && i < old.size(); i++) {
@@ -211,16 +217,17 @@ public final class Column {
 
     long bytes() {
         return dictionary.bytes()
-                + Arrays.stream(pages).mapToLong(Page::bytes).sum()
-                + runs.stream().mapToLong(Postings::bytes).sum();
+                + pages.bytes()
+                + runs.stream().mapToLong(Run::bytes).sum();
     }
 
     /** Verifies that the postings list every value, and no other unless its slot is marked as changed. */
     void check() {
         dictionary.check();
+        runs.forEach(Run::check);
         var stored = new Entries();
-        for (int page = 0; page < pages.length; page++) {
-            pages[page].addTo(stored, page << Page.SHIFT, _ -> true);
+        for (int page = 0; page < pages.count(); page++) {
+            pages.get(page).addTo(stored, page << Page.SHIFT, _ -> true);
         }
         var all = new Entries();
         runs.forEach(run -> run.addTo(all));
@@ -246,9 +253,7 @@ public final class Column {
     void writeTo(Sink sink) {
         sink.putInt(kind.code());
         dictionary.writeTo(sink);
-        for (Page page : pages) {
-            page.writeTo(sink);
-        }
+        pages.writeTo(sink);
         sink.putInt(runs.size());
         runs.forEach(run -> run.writeTo(sink));
         changed.writeTo(sink);
@@ -257,10 +262,9 @@ public final class Column {
     static Column readFrom(Source source, int capacity) {
         Kind kind = Kind.ALL.get(source.getInt("an attribute's type", 0, Kind.ALL.size() - 1));
         Dictionary dictionary = Dictionary.readFrom(source);
-        var pages = new Page[Math.ceilDiv(capacity, Page.SLOTS)];
-        Arrays.setAll(pages, _ -> Page.readFrom(source));
-        var runs = new Postings[source.getInt("the number of an attribute's runs", 0, Integer.SIZE)];
-        Arrays.setAll(runs, _ -> Postings.readFrom(source, capacity));
+        Pages pages = Pages.readFrom(source, capacity);
+        var runs = new Run[source.getInt("the number of an attribute's runs", 0, Integer.SIZE)];
+        Arrays.setAll(runs, _ -> Run.readFrom(source, capacity));
         return new Column(kind, dictionary, pages, List.of(runs), SlotSet.readFrom(source, capacity));
     }
 }

@@ -1,5 +1,6 @@
 package io.winnow.internal.attributes;
 
+import io.winnow.internal.collections.LazyList;
 import io.winnow.internal.memory.Integrity;
 import io.winnow.internal.serial.Sink;
 import io.winnow.internal.serial.Source;
@@ -19,6 +20,8 @@ public final class Dictionary {
     public static final int NONE = -1;
 
     static final Dictionary EMPTY = new Dictionary(List.of());
+
+    private static final int TAGS_PER_PART = 256;
 
     private final List<TagRun> runs;
 
@@ -115,16 +118,27 @@ public final class Dictionary {
 
     void writeTo(Sink sink) {
         sink.putInt(size());
-        for (int number = 0; number < size(); number++) {
-            sink.putString(tag(number));
+        if (sink.putParts(size(), TAGS_PER_PART, (part, number) -> part.putString(tag(number)))) {
+            sink.putInt(runs.getFirst().sorted());
         }
     }
 
+    /** A reader of a directory gets a run of the first tags that ascend, and one of the rest. It loads neither yet. */
     static Dictionary readFrom(Source source) {
-        return EMPTY.with(source.getList(source.getInt(), source::getString));
+        int size = source.getInt("the number of tags", 0, Integer.MAX_VALUE);
+        boolean liesApart = size > 0 && source.isAtParts();
+        LazyList<String> tags = source.getParts(size, Source::getString);
+        int sorted = liesApart ? source.getInt("the number of sorted tags", 1, size) : 0;
+        if (tags.isInMemory()) {
+            return EMPTY.with(tags.stream().toList());
+        }
+        TagRun first = TagRun.saved(tags, 0, sorted, true);
+        return new Dictionary(
+                sorted == size ? List.of(first) : List.of(first, TagRun.saved(tags, sorted, size, false)));
     }
 
     void check() {
+        runs.forEach(TagRun::check);
         for (int number = 0; number < size(); number++) {
             Integrity.require(numberOf(tag(number)) == number, "a dictionary holds a tag twice");
         }

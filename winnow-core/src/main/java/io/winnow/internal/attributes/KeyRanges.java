@@ -131,6 +131,15 @@ public final class KeyRanges {
         return range < lows.length && (key >= lows[range] & key <= highs[range]);
     }
 
+    /** Returns the first range, from one on, that does not end before a key. */
+    int firstReaching(long key, int from) {
+        int range = from;
+        while (range < highs.length && highs[range] < key) {
+            range++;
+        }
+        return range;
+    }
+
     private int countEndingBefore(long key) {
         if (firstRanges.length == 0) {
             return countBelow(highs, 0, highs.length, key);

@@ -3,7 +3,6 @@ package io.winnow.internal.attributes;
 import io.winnow.internal.collections.LongList;
 import io.winnow.internal.serial.Sink;
 import io.winnow.internal.serial.Source;
-import java.util.Arrays;
 import java.util.function.IntPredicate;
 
 /** The keys of 1,024 neighbouring slots in one column. Immutable. Methods take slots and blocks of the whole index. */
@@ -14,29 +13,6 @@ sealed interface Page permits DensePage, SparsePage {
 
     /** From this many entries on, a place for every slot is smaller than a list of entries. */
     int MIN_DENSE = SLOTS / 8;
-
-    /** Returns the empty pages for this many slots. */
-    static Page[] none(int capacity) {
-        var pages = new Page[Math.ceilDiv(capacity, SLOTS)];
-        Arrays.fill(pages, SparsePage.EMPTY);
-        return pages;
-    }
-
-    /** Returns a copy of the pages in which some slots have lost their keys, and then entries were added. */
-    static Page[] edited(Page[] pages, Entries cleared, Entries added, Kind kind) {
-        Entries gone = cleared.sortedBySlot();
-        Entries come = added.sortedBySlot();
-        Page[] edited = pages.clone();
-        for (int nextGone = 0, nextCome = 0; nextGone < gone.size() || nextCome < come.size(); ) {
-            int page = Math.min(gone.pageAt(nextGone), come.pageAt(nextCome));
-            Entries goneHere = gone.ofPage(page, nextGone);
-            Entries comeHere = come.ofPage(page, nextCome);
-            edited[page] = pages[page].with(goneHere, comeHere, kind);
-            nextGone += goneHere.size();
-            nextCome += comeHere.size();
-        }
-        return edited;
-    }
 
     static Page readFrom(Source source) {
         int width = source.getInt();

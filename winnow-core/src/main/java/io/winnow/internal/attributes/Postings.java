@@ -7,7 +7,7 @@ import io.winnow.internal.serial.Source;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 
-/** An immutable run of a column's inverted index: slots in the order of their keys, so a range of keys is one slice. */
+/** All or a slice of a {@link Run}: slots in the order of their keys, so those of a range lie together. Immutable. */
 final class Postings {
     private final long[] keys;
 
@@ -42,8 +42,8 @@ final class Postings {
         return new Postings(Arrays.copyOf(keys, distinct), Arrays.copyOf(starts, distinct + 1), slots);
     }
 
-    static Postings readFrom(Source source, int capacity) {
-        long[] keys = source.getLongs();
+    /** Reads what follows the keys. */
+    static Postings readFrom(Source source, long[] keys, int capacity) {
         int[] starts = source.getInts();
         int[] slots = source.getInts();
         Integrity.require(
@@ -71,9 +71,26 @@ final class Postings {
         sink.putInts(slots);
     }
 
-    long count(KeyRanges wanted) {
+    /** Returns at most this many of the postings, from one on. */
+    Postings slice(int from, int most) {
+        int to = from + Math.min(most, slots.length - from);
+        int first = keyAt(from);
+        int end = keyAt(to - 1) + 1;
+        int[] sliceStarts = new int[end - first + 1];
+        Arrays.setAll(sliceStarts, key -> Math.clamp(starts[first + key], from, to) - from);
+        return new Postings(Arrays.copyOfRange(keys, first, end), sliceStarts, Arrays.copyOfRange(slots, from, to));
+    }
+
+    /** Returns the place of a posting's key. */
+    private int keyAt(int posting) {
+        int at = Arrays.binarySearch(starts, posting);
+        return at < 0 ? ~at - 1 : at;
+    }
+
+    /** Counts the postings of the ranges from one on. */
+    long count(KeyRanges wanted, int firstRange) {
         long count = 0;
-        for (int range = 0, end = 0; range < wanted.size(); range++) {
+        for (int range = firstRange, end = 0; range < wanted.size() && end < keys.length; range++) {
             int first = seek(end, wanted.lows[range]);
             end = seekPast(first, wanted.highs[range]);
             count += starts[end] - starts[first];
@@ -81,8 +98,8 @@ final class Postings {
         return count;
     }
 
-    void list(KeyRanges wanted, IntList out) {
-        for (int range = 0, end = 0; range < wanted.size(); range++) {
+    void list(KeyRanges wanted, int firstRange, IntList out) {
+        for (int range = firstRange, end = 0; range < wanted.size() && end < keys.length; range++) {
             int first = seek(end, wanted.lows[range]);
             end = seekPast(first, wanted.highs[range]);
             out.addAll(slots, starts[first], starts[end]);

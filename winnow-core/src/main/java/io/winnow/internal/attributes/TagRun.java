@@ -1,5 +1,7 @@
 package io.winnow.internal.attributes;
 
+import io.winnow.internal.collections.LazyList;
+import io.winnow.internal.memory.Integrity;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -15,9 +17,20 @@ public final class TagRun {
     /** What a tag costs besides its characters: the string, its array, and its places in this run. */
     private static final int OVERHEAD = 58;
 
+    /** Searching for one tag in this many costs about as much as loading them all into a table. */
+    private static final int TAGS_PER_SEARCH = 64;
+
     private final int first;
-    private final String[] tags;
-    private final long bytes;
+    private final int size;
+
+    /** The tags of the whole dictionary in a mapped file, if that is where this run's are. */
+    private final LazyList<String> saved;
+
+    /** Null until all the saved tags are needed at once. */
+    private volatile String @Nullable [] tags;
+
+    private long bytes;
+    private int searches;
 
     /** How many of the first tags ascend, or 0 until that is known. */
     private int sorted;
@@ -27,20 +40,50 @@ public final class TagRun {
 
     private volatile @Nullable TagTable table;
 
-    TagRun(int first, String[] tags) {
+    private TagRun(int first, int size, LazyList<String> saved) {
         this.first = first;
-        this.tags = tags;
+        this.size = size;
+        this.saved = saved;
+    }
+
+    TagRun(int first, String[] tags) {
+        this(first, tags.length, LazyList.empty());
+        hold(tags);
+    }
+
+    /** Returns a run of some of a saved dictionary's tags. */
+    static TagRun saved(LazyList<String> dictionary, int first, int end, boolean isSorted) {
+        var run = new TagRun(first, end - first, dictionary);
+        run.sorted = isSorted ? run.size : 0;
+        return run;
+    }
+
+    private String[] hold(String[] all) {
         long sum = 0;
-        for (String tag : tags) {
+        for (String tag : all) {
             sum += OVERHEAD + tag.length();
         }
-        this.bytes = sum;
+        bytes = sum;
+        tags = all;
+        return all;
+    }
+
+    private String[] all() {
+        String[] known = tags;
+        return known != null
+                ? known
+                : hold(IntStream.range(first, end()).mapToObj(saved::get).toArray(String[]::new));
+    }
+
+    private String tagOfIndex(int index) {
+        String[] known = tags;
+        return known != null ? known[index] : saved.get(first + index);
     }
 
     /** Returns one run of this and the run whose numbers come next. If this one's ranks were needed, it merges them. */
     TagRun followedBy(TagRun next) {
-        String[] both = Arrays.copyOf(tags, size() + next.size());
-        System.arraycopy(next.tags, 0, both, size(), next.size());
+        String[] both = Arrays.copyOf(all(), size() + next.size());
+        System.arraycopy(next.all(), 0, both, size(), next.size());
         var run = new TagRun(first, both);
         if (order != null) {
             int[] merged = new int[both.length];
@@ -56,7 +99,7 @@ public final class TagRun {
     }
 
     public int size() {
-        return tags.length;
+        return size;
     }
 
     public int first() {
@@ -65,15 +108,15 @@ public final class TagRun {
 
     /** Returns the number after the last. */
     public int end() {
-        return first + tags.length;
+        return first + size;
     }
 
     public String tag(int number) {
-        return tags[number - first];
+        return tagOfIndex(number - first);
     }
 
     public String tagAt(int rank) {
-        return tags[indexAt(rank)];
+        return tagOfIndex(indexAt(rank));
     }
 
     public int numberAt(int rank) {
@@ -82,15 +125,15 @@ public final class TagRun {
 
     /** Returns whether the numbers are in the order of the tags. */
     public boolean isSorted() {
-        return sorted() == tags.length;
+        return sorted() == size;
     }
 
-    private int sorted() {
+    int sorted() {
         int count = sorted;
         if (count == 0) {
             do {
                 count++;
-            } while (count < tags.length && Dictionary.compare(tags[count - 1], tags[count]) < 0);
+            } while (count < size && Dictionary.compare(tagOfIndex(count - 1), tagOfIndex(count)) < 0);
             sorted = count;
         }
         return count;
@@ -102,9 +145,9 @@ public final class TagRun {
         }
         int[] indexes = order;
         if (indexes == null) {
-            indexes = IntStream.range(0, tags.length)
+            indexes = IntStream.range(0, size)
                     .boxed()
-                    .sorted((a, b) -> Dictionary.compare(tags[a], tags[b]))
+                    .sorted((a, b) -> Dictionary.compare(tagOfIndex(a), tagOfIndex(b)))
                     .mapToInt(Integer::intValue)
                     .toArray();
             order = indexes;
@@ -114,19 +157,18 @@ public final class TagRun {
 
     /** Returns how many tags are less than a text, or with {@code orEqual} how many are not greater. */
     public int countBelow(String text, boolean orEqual) {
-        return countWhile(tags.length, rank -> Dictionary.compare(tagAt(rank), text) < (orEqual ? 1 : 0));
+        return countWhile(size, rank -> Dictionary.compare(tagAt(rank), text) < (orEqual ? 1 : 0));
     }
 
     /** Returns the rank after the last tag that starts with a prefix. */
     public int endOfPrefix(String prefix) {
-        return countWhile(
-                tags.length, rank -> tagAt(rank).startsWith(prefix) || Dictionary.compare(tagAt(rank), prefix) < 0);
+        return countWhile(size, rank -> tagAt(rank).startsWith(prefix) || Dictionary.compare(tagAt(rank), prefix) < 0);
     }
 
     /** Returns at most two ranges that hold the numbers of the tags from one text to another. A null end is open. */
     KeyRanges cover(@Nullable String low, @Nullable String high) {
-        int from = low == null ? 0 : countWhile(sorted(), i -> Dictionary.compare(tags[i], low) < 0);
-        int to = high == null ? sorted() : countWhile(sorted(), i -> Dictionary.compare(tags[i], high) <= 0);
+        int from = low == null ? 0 : countWhile(sorted(), i -> Dictionary.compare(tagOfIndex(i), low) < 0);
+        int to = high == null ? sorted() : countWhile(sorted(), i -> Dictionary.compare(tagOfIndex(i), high) <= 0);
         return KeyRanges.between((long) first + from, first + to - 1L)
                 .followedBy(KeyRanges.between((long) first + sorted(), end() - 1L));
     }
@@ -147,6 +189,10 @@ public final class TagRun {
 
     /** Returns a tag's number, or {@link Dictionary#NONE}. */
     public int numberOf(String tag) {
+        if (tags == null && sorted == size && searches++ < size / TAGS_PER_SEARCH) {
+            int rank = countBelow(tag, false);
+            return rank < size && tagAt(rank).equals(tag) ? first + rank : Dictionary.NONE;
+        }
         int index = table().indexOf(tag);
         return index < 0 ? Dictionary.NONE : first + index;
     }
@@ -154,13 +200,26 @@ public final class TagRun {
     TagTable table() {
         TagTable known = table;
         if (known == null) {
-            known = new TagTable(tags);
+            known = new TagTable(all());
             table = known;
         }
         return known;
     }
 
+    /** Verifies the order that a file has claimed. */
+    void check() {
+        for (int index = 1; index < sorted(); index++) {
+            Integrity.require(
+                    Dictionary.compare(tagOfIndex(index - 1), tagOfIndex(index)) < 0, "a dictionary is out of order");
+        }
+    }
+
+    /** Returns the memory of the tags that are loaded. */
     long bytes() {
-        return bytes;
+        return tags != null
+                ? bytes
+                : saved.loaded(first, end())
+                        .mapToLong(tag -> OVERHEAD + tag.length())
+                        .sum();
     }
 }

@@ -3,7 +3,6 @@ package io.winnow.internal.attributes;
 import io.winnow.internal.memory.Integrity;
 import io.winnow.internal.serial.Sink;
 import io.winnow.internal.serial.Source;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
@@ -17,45 +16,43 @@ import java.util.function.IntUnaryOperator;
 final class Versions {
     private static final long FIRST = 1;
 
-    private final Page[] pages;
+    private final Pages pages;
     private final long ofNextPut;
 
-    private Versions(Page[] pages, long ofNextPut) {
+    private Versions(Pages pages, long ofNextPut) {
         this.pages = pages;
         this.ofNextPut = ofNextPut;
     }
 
     static Versions empty(int capacity) {
-        return new Versions(Page.none(capacity), FIRST);
+        return new Versions(Pages.empty(capacity), FIRST);
     }
 
     long of(int slot) {
-        long[] stored = pages[slot >>> Page.SHIFT].keysOf(slot);
+        long[] stored = pages.ofSlot(slot).keysOf(slot);
         return stored.length == 0 ? FIRST : stored[0];
     }
 
     Versions moved(IntUnaryOperator newSlot, int capacity) {
         var old = new Entries();
         var entries = new Entries();
-        for (int page = 0; page < pages.length; page++) {
+        for (int page = 0; page < pages.count(); page++) {
             old.clear();
-            pages[page].addTo(old, page << Page.SHIFT, slot -> newSlot.applyAsInt(slot) >= 0);
+            pages.get(page).addTo(old, page << Page.SHIFT, slot -> newSlot.applyAsInt(slot) >= 0);
             for (int i = 0; i < old.size(); i++) {
                 entries.add(newSlot.applyAsInt(old.slot(i)), old.key(i));
             }
         }
-        return new Versions(Page.edited(Page.none(capacity), new Entries(), entries, Kind.INTEGER), ofNextPut);
+        return new Versions(Pages.empty(capacity).edited(new Entries(), entries, Kind.INTEGER), ofNextPut);
     }
 
     long bytes() {
-        return Arrays.stream(pages).mapToLong(Page::bytes).sum();
+        return pages.bytes();
     }
 
     void writeTo(Sink sink) {
         sink.putLong(ofNextPut);
-        for (Page page : pages) {
-            page.writeTo(sink);
-        }
+        pages.writeTo(sink);
     }
 
     static Versions readFrom(Source source, int capacity) {
@@ -64,9 +61,7 @@ final class Versions {
         }
         long ofNextPut = source.getLong();
         Integrity.require(ofNextPut >= FIRST, "the next version is out of range");
-        Page[] pages = Page.none(capacity);
-        Arrays.setAll(pages, _ -> Page.readFrom(source));
-        return new Versions(pages, ofNextPut);
+        return new Versions(Pages.readFrom(source, capacity), ofNextPut);
     }
 
     /** Makes a changed copy. Where a slot was added by this edit, the caller says so. */
@@ -107,7 +102,7 @@ final class Versions {
                 cleared.add(slot, 0);
                 added.add(slot, version);
             });
-            Page[] pages = added.size() == 0 ? base.pages : Page.edited(base.pages, cleared, added, Kind.INTEGER);
+            Pages pages = added.size() == 0 ? base.pages : base.pages.edited(cleared, added, Kind.INTEGER);
             base = new Versions(pages, ofNextPut);
             added.clear();
             raised.clear();

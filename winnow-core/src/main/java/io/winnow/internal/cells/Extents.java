@@ -12,7 +12,6 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,8 +80,8 @@ public final class Extents {
     public void requireInCells(SlotSet vectors) {
         int[] bounds = runsOf(withoutVector());
         for (int i = 0; i < bounds.length; i += 2) {
-            Integrity.require(
-                    IntStream.range(bounds[i], bounds[i + 1]).noneMatch(vectors::contains), "a vector is in no cell");
+            int next = vectors.size() == 0 ? -1 : vectors.atOrAfter(bounds[i]);
+            Integrity.require(next < bounds[i] || next >= bounds[i + 1], "a vector is in no cell");
         }
     }
 

@@ -1,38 +1,68 @@
 package io.winnow.internal.collections;
 
 import java.util.Arrays;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** An immutable array of ints that starts as zeros. An edited one shares the pages that did not change. */
 @SuppressWarnings("ReferenceEquality") // A page that is still shared is the same array.
 public final class SharedInts {
     private static final int PAGE_SHIFT = 9;
-    private static final int PAGE = 1 << PAGE_SHIFT;
+    public static final int PAGE = 1 << PAGE_SHIFT;
     private static final int[] ZEROS = new int[PAGE];
 
     /** Zeros at every index. It holds nothing until it is edited. */
-    public static final SharedInts EMPTY = new SharedInts(new int[0][]);
+    public static final SharedInts EMPTY = new SharedInts(new int[0][], LazyList.empty());
 
-    private final int[][] pages;
+    /** A page that is null here is in {@link #saved}. */
+    private final int[] @Nullable [] pages;
 
-    private SharedInts(int[][] pages) {
+    private final LazyList<int[]> saved;
+
+    private SharedInts(int[] @Nullable [] pages, LazyList<int[]> saved) {
         this.pages = pages;
+        this.saved = saved;
+    }
+
+    /** Returns the array with these pages. */
+    public static SharedInts of(LazyList<int[]> saved) {
+        int[][] pages = new int[saved.size()][];
+        return new SharedInts(pages, saved.moveTo(pages));
     }
 
     public int get(int index) {
         return get(pages, index);
     }
 
-    private static int get(int[][] pages, int index) {
-        return index >>> PAGE_SHIFT < pages.length ? pages[index >>> PAGE_SHIFT][index & (PAGE - 1)] : 0;
+    private int get(int[] @Nullable [] from, int index) {
+        return index >>> PAGE_SHIFT < from.length ? page(from, index >>> PAGE_SHIFT)[index & (PAGE - 1)] : 0;
+    }
+
+    private int[] page(int[] @Nullable [] from, int number) {
+        int[] page = from[number];
+        return page != null ? page : saved.get(number);
     }
 
     public long bytes() {
-        return (long) Integer.BYTES
-                * (pages.length
-                        + PAGE
-                                * Arrays.stream(pages)
-                                        .filter(page -> page != ZEROS)
-                                        .count());
+        long held = Stream.concat(Arrays.stream(pages), saved.loaded())
+                .filter(page -> page != null && page != ZEROS)
+                .count();
+        return Integer.BYTES * (pages.length + PAGE * held);
+    }
+
+    public int pageCount() {
+        return pages.length;
+    }
+
+    /** Returns the ints of a page, which may not be changed, or none if it was never written. */
+    public int[] savedForm(int number) {
+        int[] page = page(pages, number);
+        return page == ZEROS ? new int[0] : page;
+    }
+
+    /** Returns the page that has a {@link #savedForm}. */
+    public static int[] pageOf(int[] savedForm) {
+        return savedForm.length == 0 ? ZEROS : savedForm;
     }
 
     public Editor edit() {
@@ -41,10 +71,10 @@ public final class SharedInts {
 
     /** Makes a changed copy. It may not be used after {@link #finish}. */
     public final class Editor {
-        private int[][] edited = pages;
+        private int[] @Nullable [] edited = pages;
 
         public int get(int index) {
-            return SharedInts.get(edited, index);
+            return SharedInts.this.get(edited, index);
         }
 
         public void set(int index, int value) {
@@ -57,13 +87,13 @@ public final class SharedInts {
                 edited = pages.clone();
             }
             if (edited[page] == ZEROS || (page < pages.length && edited[page] == pages[page])) {
-                edited[page] = edited[page].clone();
+                edited[page] = page(edited, page).clone();
             }
-            edited[page][index & (PAGE - 1)] = value;
+            page(edited, page)[index & (PAGE - 1)] = value;
         }
 
         public SharedInts finish() {
-            return edited == pages ? SharedInts.this : new SharedInts(edited);
+            return edited == pages ? SharedInts.this : new SharedInts(edited, saved);
         }
     }
 }

@@ -39,7 +39,7 @@ public final class Indexes {
     private static VectorIndex start(Snapshot state, Journal journal, Options options) {
         var engine = new Engine(state, journal, options);
         engine.start();
-        // One that only reads may be opened for a single search, and leaves this to its first search of text.
+        // One that only reads finds the postings in the checkpoint.
         if (!journal.isReadOnly()) {
             state.text().invert(engine.workers());
         }

@@ -64,9 +64,7 @@ public final class Follower implements Journal {
                 }
             }
         }
-        Snapshot loaded = requireSameIndex(state, load(workers));
-        loaded.text().invert(workers);
-        return loaded;
+        return requireSameIndex(state, load(workers));
     }
 
     private Snapshot requireSameIndex(Snapshot old, Snapshot loaded) {

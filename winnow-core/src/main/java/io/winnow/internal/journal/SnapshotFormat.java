@@ -160,7 +160,12 @@ public final class SnapshotFormat {
                 source.version() < 2 ? 0 : source.getInt("the number of vector fields", 0, Limits.MAX_VECTOR_FIELDS);
         for (int i = 0; i < fields; i++) {
             String name = source.getString();
-            named = named.with(name, VectorField.readOwners(source, readOwn(source, arena, isReadOnly), state.live()));
+            named = named.with(
+                    name,
+                    VectorField.readOwners(
+                            source,
+                            readOwn(source, arena, isReadOnly),
+                            state.generation().capacity()));
         }
         return state.with(state.optionalParts().with(named));
     }

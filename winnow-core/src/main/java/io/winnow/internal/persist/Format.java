@@ -34,6 +34,9 @@ final class Format {
     /** The kind of frame in which a checkpoint names a cold file. */
     static final int COLD_FILE = 7;
 
+    /** The kind of frame that announces {@link Parts}. */
+    static final int PARTS = 8;
+
     static final int FRAME_HEAD = 2 * Integer.BYTES;
     static final int MAX_PAYLOAD = 1 << 16;
 

@@ -2,6 +2,8 @@ package io.winnow.internal.persist;
 
 import io.winnow.CorruptIndexException;
 import io.winnow.internal.collections.IntList;
+import io.winnow.internal.collections.Lazy;
+import io.winnow.internal.collections.LazyList;
 import io.winnow.internal.memory.Chunk;
 import io.winnow.internal.memory.Region;
 import io.winnow.internal.memory.Rows;
@@ -34,6 +36,9 @@ public final class SnapshotReader {
     private final @Nullable InputFile toMap;
     private final Mapping mode;
     private final @Nullable Function<ColdName, Chunk> coldFiles;
+
+    /** Whether the frame that was last read announces {@link Parts} that are still to be read. */
+    private boolean isAtParts;
 
     private SnapshotReader(
             FrameReader frames,
@@ -121,7 +126,7 @@ public final class SnapshotReader {
             } else if (kind == Format.COLD_FILE) {
                 named.add(ColdName.readFrom(fields));
             } else {
-                require(kind == Format.FIELDS, "a frame is of an unknown kind");
+                require(kind == Format.FIELDS || kind == Format.PARTS, "a frame is of an unknown kind");
             }
         }
         requireEnd();
@@ -277,6 +282,57 @@ public final class SnapshotReader {
                     Float.BYTES,
                     float[]::new,
                     (array, from, count) -> fields.asFloatBuffer().get(array, from, count));
+        }
+
+        @Override
+        public boolean isAtParts() {
+            if (!fields.hasRemaining()) {
+                int kind = frames.next();
+                isAtParts = kind == Format.PARTS && fields.remaining() == Parts.BYTES;
+                require(isAtParts || kind == Format.FIELDS, "its parts are out of order");
+            }
+            return isAtParts;
+        }
+
+        @Override
+        public <T> LazyList<T> getParts(int count, Function<Source, T> item) {
+            if (count > 0 && isAtParts()) {
+                isAtParts = false;
+                Parts parts = Parts.readFrom(fields);
+                require(parts.fit(count, length - frames.position()), "a list does not fit its place");
+                if (mapping != null) {
+                    return passOver(parts, count, item, mapping);
+                }
+                getLongs();
+            }
+            return LazyList.of(getList(count, () -> item.apply(this)));
+        }
+
+        /** Returns a list that reads its parts, and the table of where they end, from the mapping when they are used. */
+        private <T> LazyList<T> passOver(Parts parts, int count, Function<Source, T> item, MemorySegment file) {
+            long tableStart = frames.position();
+            long start = tableStart + parts.tableBytes();
+            frames.skip(parts.tableBytes() + parts.bytes());
+            var table = new Lazy<>(() -> readBetween(tableStart, start, file, Source::getLongs));
+            return new LazyList<>(count, parts.shift(), part -> {
+                long[] ends = table.get();
+                require(ends.length == parts.count(count), "a list has the wrong number of parts");
+                long from = part == 0 ? 0 : ends[part - 1];
+                require(from >= 0 && from < ends[part] && ends[part] <= parts.bytes(), "a part is out of place");
+                int items = Math.min(1 << parts.shift(), count - (part << parts.shift()));
+                return readBetween(
+                        start + from,
+                        start + ends[part],
+                        file,
+                        source -> source.getList(items, () -> item.apply(source)));
+            });
+        }
+
+        private <T> T readBetween(long start, long end, MemorySegment file, Function<Source, T> content) {
+            var reader = new SnapshotReader(frames.between(start, end, file), end, null, Mapping.NONE, null);
+            T read = content.apply(reader.source(arena));
+            reader.requireEnd();
+            return read;
         }
 
         @Override

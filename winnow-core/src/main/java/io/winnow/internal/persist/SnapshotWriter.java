@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a snapshot in one pass, so that a checkpoint and a stream share their format. */
@@ -22,6 +23,9 @@ public final class SnapshotWriter implements Sink {
     private final FrameWriter frames;
     private final ByteBuffer fields;
     private final ColdFiles.@Nullable Manifest manifest;
+
+    /** Writes to nowhere, to find how long parts will be. */
+    private @Nullable SnapshotWriter counter;
 
     private SnapshotWriter(FrameWriter frames, ColdFiles.@Nullable Manifest manifest) {
         this.manifest = manifest;
@@ -99,6 +103,46 @@ public final class SnapshotWriter implements Sink {
                 values.length,
                 Float.BYTES,
                 (from, count) -> fields.asFloatBuffer().put(values, from, count));
+    }
+
+    @Override
+    public boolean putParts(int count, int itemsPerPart, ObjIntConsumer<Sink> item) {
+        if (manifest == null) {
+            return Sink.super.putParts(count, itemsPerPart, item);
+        }
+        if (counter == null) {
+            counter = new SnapshotWriter(new FrameWriter(OutputStream.nullOutputStream(), Stamp.STREAM, 0), null);
+        }
+        long[] ends = counter.writeParts(count, itemsPerPart, item);
+        long bytes = count == 0 ? 0 : ends[ends.length - 1];
+        if (bytes - (long) Parts.FRAME_BYTES * ends.length < Format.BLOCK) {
+            // Passing over so short a list would take longer than reading it.
+            return Sink.super.putParts(count, itemsPerPart, item);
+        }
+        ObjIntConsumer<Sink> table = (sink, _) -> sink.putLongs(ends);
+        long tableBytes = counter.writeParts(1, 1, table)[0];
+        flushFields();
+        new Parts(Integer.numberOfTrailingZeros(itemsPerPart), tableBytes, bytes).writeTo(fields);
+        emit(Format.PARTS);
+        writeParts(1, 1, table);
+        if (!Arrays.equals(writeParts(count, itemsPerPart, item), ends)) {
+            throw new IllegalStateException("a part of the index changed while it was being written");
+        }
+        return true;
+    }
+
+    /** Writes each part in frames of its own, and returns where each ends, counted from the start of the first. */
+    private long[] writeParts(int count, int itemsPerPart, ObjIntConsumer<Sink> item) {
+        long start = frames.position();
+        long[] ends = new long[Math.ceilDiv(count, itemsPerPart)];
+        for (int part = 0, index = 0; part < ends.length; part++) {
+            for (int end = index + Math.min(itemsPerPart, count - index); index < end; index++) {
+                item.accept(this, index);
+            }
+            flushFields();
+            ends[part] = frames.position() - start;
+        }
+        return ends;
     }
 
     @Override
@@ -210,11 +254,15 @@ public final class SnapshotWriter implements Sink {
 
     private void flushFields() {
         if (fields.position() > 0) {
-            try {
-                frames.emit(Format.FIELDS);
-            } catch (IOException failure) {
-                throw new WriteFailure(failure);
-            }
+            emit(Format.FIELDS);
+        }
+    }
+
+    private void emit(int kind) {
+        try {
+            frames.emit(kind);
+        } catch (IOException failure) {
+            throw new WriteFailure(failure);
         }
     }
 

@@ -1,12 +1,16 @@
 package io.winnow.internal.serial;
 
 import io.winnow.CorruptIndexException;
+import io.winnow.internal.collections.Lazy;
+import io.winnow.internal.collections.LazyList;
+import io.winnow.internal.collections.SharedInts;
 import io.winnow.internal.memory.Chunk;
 import io.winnow.internal.memory.Integrity;
 import io.winnow.internal.memory.Region;
 import io.winnow.internal.memory.Rows;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +31,10 @@ public interface Source {
 
     String getString();
 
+    default char[] getChars() {
+        return getString().toCharArray();
+    }
+
     byte[] getBytes();
 
     int[] getInts();
@@ -34,6 +42,28 @@ public interface Source {
     long[] getLongs();
 
     float[] getFloats();
+
+    /** Returns whether what comes next is a list that {@linkplain Sink#putParts lies apart}. Some field must come next. */
+    boolean isAtParts();
+
+    /**
+     * Reads what {@link Sink#putParts} wrote. If the list lies apart in a mapped file, each part is verified and read at its
+     * first use, which must come before the region is closed.
+     */
+    <T> LazyList<T> getParts(int count, Function<Source, T> item);
+
+    default <T> Lazy<T> getPart(Function<Source, T> item) {
+        LazyList<T> list = getParts(1, item);
+        return list.isInMemory() ? Lazy.of(list.get(0)) : new Lazy<>(() -> list.get(0));
+    }
+
+    default SharedInts getSharedInts() {
+        return SharedInts.of(getParts(getInt("the length of an array", 0, Integer.MAX_VALUE), part -> {
+            int[] page = SharedInts.pageOf(part.getInts());
+            Integrity.require(page.length == SharedInts.PAGE, "a page of an array has the wrong length");
+            return page;
+        }));
+    }
 
     /** Reads or maps rows of the expected shape, in memory that lives as long as the index being read. */
     Rows getRows(int stride, int capacity);

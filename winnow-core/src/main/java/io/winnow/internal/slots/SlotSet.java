@@ -34,10 +34,13 @@ public final class SlotSet {
 
     public static SlotSet readFrom(Source source, int capacity) {
         long[] words = source.getLongs();
-        Integrity.require(words.length == Math.ceilDiv(capacity, Long.SIZE), "a set of slots has the wrong length");
+        int blocks = Math.ceilDiv(capacity, Long.SIZE);
+        if (words.length == 0) {
+            return empty(capacity);
+        }
+        Integrity.require(words.length == blocks, "a set of slots has the wrong length");
         Integrity.require(
-                capacity % Long.SIZE == 0 || words[words.length - 1] >>> capacity == 0,
-                "a set holds a slot past the last");
+                capacity % Long.SIZE == 0 || words[blocks - 1] >>> capacity == 0, "a set holds a slot past the last");
         long[][] pages = empty(capacity).pages;
         int size = 0;
         for (int page = 0; page < pages.length; page++) {
@@ -49,11 +52,11 @@ public final class SlotSet {
                 }
             }
         }
-        return new SlotSet(pages, words.length, size);
+        return new SlotSet(pages, blocks, size);
     }
 
     public void writeTo(Sink sink) {
-        long[] words = new long[blocks];
+        long[] words = new long[size == 0 ? 0 : blocks];
         Arrays.setAll(words, this::word);
         sink.putLongs(words);
     }

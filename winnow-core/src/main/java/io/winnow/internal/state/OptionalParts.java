@@ -105,7 +105,7 @@ public record OptionalParts(
         SlotSet live = documents == null ? main : documents;
         return new OptionalParts(
                 documents,
-                TextFormat.read(source, live),
+                TextFormat.read(source, capacity),
                 Namespaces.readFrom(source, live, capacity),
                 NamedVectors.NONE,
                 Namespaces.ROOT);

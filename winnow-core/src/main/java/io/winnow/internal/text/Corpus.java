@@ -41,7 +41,7 @@ final class Corpus {
         int number = Segment.numberIn(address);
         Segment segment = number < byNumber.length ? byNumber[number] : null;
         int document = Segment.documentIn(address);
-        return segment != null && document < segment.slots().length && segment.slots()[document] == slot;
+        return segment != null && document < segment.size() && segment.slots()[document] == slot;
     }
 
     int freeNumber() {

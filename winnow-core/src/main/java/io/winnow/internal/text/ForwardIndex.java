@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.winnow.TextAnalyzer;
 import io.winnow.internal.collections.IntList;
+import io.winnow.internal.collections.LazyList;
 import io.winnow.internal.memory.Integrity;
 import io.winnow.internal.serial.Sink;
 import io.winnow.internal.serial.Source;
@@ -11,10 +12,12 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One field of a segment's documents, each as the numbers of its terms in order. It is all that is saved: postings are
+ * One field of a segment's documents, each as the numbers of its terms in order. Postings are
  * made from it, phrases are checked on it, and it tells a delete which counts to lower.
  *
  * <p>A token is twice its term's number, plus one if a step other than 1 follows. Both are numbers of 7 bits a byte.
@@ -25,6 +28,11 @@ record ForwardIndex(Vocabulary vocabulary, byte[] tokens, int[] starts) {
     /** A longer gap between two words is cut to this, so that positions fit an int. */
     static final int MAX_STEP = 1023;
 
+    /** It is saved in <em>pages</em> of this many documents, each of which is a forward index with no vocabulary. */
+    private static final int PAGE = 128;
+
+    private static final Vocabulary NO_TERMS = new Vocabulary().trim();
+
     int documents() {
         return starts.length - 1;
     }
@@ -33,26 +41,42 @@ record ForwardIndex(Vocabulary vocabulary, byte[] tokens, int[] starts) {
         return vocabulary.bytes() + tokens.length + (long) Integer.BYTES * starts.length;
     }
 
-    void writeTo(Sink sink) {
-        vocabulary.writeTo(sink);
-        sink.putBytes(tokens);
-        sink.putInts(starts);
+    void writePages(Sink sink) {
+        sink.putParts(Math.ceilDiv(documents(), PAGE), 1, (part, page) -> {
+            int first = page * PAGE;
+            int[] pageStarts = new int[Math.min(PAGE, documents() - first) + 1];
+            Arrays.setAll(pageStarts, i -> starts[first + i] - starts[first]);
+            part.putBytes(Arrays.copyOfRange(tokens, starts[first], starts[first + pageStarts.length - 1]));
+            part.putInts(pageStarts);
+        });
     }
 
     /** The {@link Inverter} checks the tokens. */
-    static ForwardIndex readFrom(Source source, int documents) {
-        var texts = new ForwardIndex(Vocabulary.readFrom(source), source.getBytes(), source.getInts());
-        requireStarts(texts.starts, texts.tokens.length);
-        Integrity.require(texts.documents() == documents, "a text field has the wrong number of documents");
-        return texts;
+    static LazyList<ForwardIndex> readPages(Source source, int documents) {
+        return source.getParts(Math.ceilDiv(documents, PAGE), part -> {
+            var page = new ForwardIndex(NO_TERMS, part.getBytes(), part.getInts());
+            Lists.requireStarts(page.starts, page.tokens.length);
+            return page;
+        });
     }
 
-    static void requireStarts(int[] starts, int length) {
-        boolean isInOrder = starts.length > 0 && starts[0] == 0 && starts[starts.length - 1] == length;
-        for (int i = 1; i < starts.length; i++) {
-            isInOrder &= starts[i - 1] <= starts[i];
+    static ForwardIndex join(Vocabulary vocabulary, LazyList<ForwardIndex> saved, int documents) {
+        List<ForwardIndex> pages = saved.stream().toList();
+        byte[] tokens =
+                new byte[pages.stream().mapToInt(page -> page.tokens.length).reduce(0, Math::addExact)];
+        int[] starts = new int[documents + 1];
+        int first = 0;
+        for (ForwardIndex page : pages) {
+            Integrity.require(
+                    page.documents() == Math.min(PAGE, documents - first),
+                    "a text field has the wrong number of documents");
+            System.arraycopy(page.tokens, 0, tokens, starts[first], page.tokens.length);
+            for (int i = 1; i <= page.documents(); i++) {
+                starts[first + i] = starts[first] + page.starts[i];
+            }
+            first += page.documents();
         }
-        Integrity.require(isInOrder, "the parts of a text field are out of order");
+        return new ForwardIndex(vocabulary, tokens, starts);
     }
 
     /** Reads the tokens of one document after another. */
@@ -63,19 +87,34 @@ record ForwardIndex(Vocabulary vocabulary, byte[] tokens, int[] starts) {
         int term;
         int step;
 
-        private final byte[] tokens;
-        private final int[] starts;
+        private final @Nullable LazyList<ForwardIndex> pages;
+        private byte[] tokens;
+        private int[] starts;
         private int at;
         private int end;
 
         Reader(ForwardIndex texts) {
+            this.pages = null;
             this.tokens = texts.tokens;
             this.starts = texts.starts;
         }
 
+        Reader(LazyList<ForwardIndex> pages) {
+            this.pages = pages;
+            this.tokens = new byte[0];
+            this.starts = new int[0];
+        }
+
         void start(int document) {
-            at = starts[document];
-            end = starts[document + 1];
+            int index = document;
+            if (pages != null) {
+                ForwardIndex page = pages.get(document / PAGE);
+                tokens = page.tokens;
+                starts = page.starts;
+                index = document % PAGE;
+            }
+            at = starts[index];
+            end = starts[index + 1];
         }
 
         /** Moves to the next token, and returns whether there is one. */

@@ -3,10 +3,7 @@ package io.winnow.internal.text;
 import io.winnow.internal.memory.Integrity;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One field's texts with their lengths, and their {@link Postings} once those are asked for. Making them is most of the
- * time that opening takes, which a process that searches no text need not spend.
- */
+/** One field's texts with their lengths, and their {@link Postings} once those are asked for. */
 final class Inverter {
     final ForwardIndex texts;
 
@@ -54,7 +51,7 @@ final class Inverter {
     private synchronized Postings invert() {
         Postings made = postings;
         if (made == null) {
-            made = new Postings(texts, lengths, Bm25.perWord(words, documentCount));
+            made = Postings.of(texts, lengths, Bm25.perWord(words, documentCount));
             postings = made;
         }
         return made;

@@ -46,7 +46,7 @@ public final class Merge {
             } else if (peers.size() == FAN_IN) {
                 return new Merge(namespace, peers, addresses);
             }
-            if (4L * segment.live() < 3L * segment.slots().length) {
+            if (4L * segment.live() < 3L * segment.size()) {
                 return new Merge(namespace, List.of(segment), addresses);
             }
         }
@@ -67,7 +67,7 @@ public final class Merge {
         }
         return groups.stream()
                 .filter(group -> group.size() > 1
-                        || group.getFirst().live() < group.getFirst().slots().length)
+                        || group.getFirst().live() < group.getFirst().size())
                 .map(group -> new Merge(namespace, group, addresses))
                 .toList();
     }
@@ -110,7 +110,7 @@ public final class Merge {
     }
 
     private IntStream kept(Segment source) {
-        return IntStream.range(0, source.slots().length).filter(document -> source.isLive(document, addresses));
+        return IntStream.range(0, source.size()).filter(document -> source.isLive(document, addresses));
     }
 
     /** Does the work, and returns what puts the new segment into a state. */

@@ -1,11 +1,15 @@
 package io.winnow.internal.text;
 
+import io.winnow.internal.collections.Lazy;
+import io.winnow.internal.memory.Integrity;
+import io.winnow.internal.serial.Sink;
+import io.winnow.internal.serial.Source;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * For each term of one field of a segment, the documents that have it and how often. Immutable.
+ * For all or some of the terms of one field of a segment, the documents that have it and how often. Immutable.
  *
  * <p>A segment is small enough for a document's number to take two bytes, so nothing is packed and nothing needs
  * decoding. The terms' lists lie end to end, and are cut into blocks without regard to where each list starts. A block
@@ -26,8 +30,6 @@ final class Postings {
     /** Shorter lists are searched fast enough. */
     private static final int MIN_FOR_TABLE = 256;
 
-    final ForwardIndex texts;
-
     /** Where each term's list starts, and then where the last one ends. */
     final int[] starts;
 
@@ -47,19 +49,25 @@ final class Postings {
 
     private final long[][] tables;
 
-    Postings(ForwardIndex texts, char[] lengths, float perWord) {
-        this.texts = texts;
+    private Postings(int[] starts, char[] documents, byte[] repeats, char[] lengths, float perWord) {
+        this.starts = starts;
+        this.documents = documents;
+        this.repeats = repeats;
         this.lengths = lengths;
         this.perWord = perWord;
-        this.starts = countTerms(texts);
-        this.documents = new char[starts[starts.length - 1]];
-        this.repeats = new byte[documents.length];
-        invert();
         this.blocks = new int[Math.ceilDiv(documents.length, 1 << BLOCK_SHIFT)];
         Arrays.setAll(blocks, this::describeBlock);
         this.common =
                 IntStream.range(0, starts.length - 1).filter(this::isCommon).toArray();
         this.tables = Arrays.stream(common).mapToObj(this::makeTable).toArray(long[][]::new);
+    }
+
+    static Postings of(ForwardIndex texts, char[] lengths, float perWord) {
+        int[] starts = countTerms(texts);
+        char[] documents = new char[starts[starts.length - 1]];
+        byte[] repeats = new byte[documents.length];
+        invert(texts, starts, documents, repeats);
+        return new Postings(starts, documents, repeats, lengths, perWord);
     }
 
     /** Returns where each term's list starts. */
@@ -79,19 +87,19 @@ final class Postings {
         return starts;
     }
 
-    private void invert() {
+    private static void invert(ForwardIndex texts, int[] starts, char[] documents, byte[] repeats) {
         // For each term, the last document that had it plus one, in the high half, and the end of its list so far.
         long[] tails = new long[starts.length];
         Arrays.setAll(tails, term -> starts[term]);
         var reader = new ForwardIndex.Reader(texts);
-        for (int document = 0; document < lengths.length; document++) {
+        for (int document = 0; document < texts.documents(); document++) {
             for (reader.start(document); reader.next(); ) {
                 int end = (int) tails[reader.term];
                 if (tails[reader.term] >>> 32 != document + 1) {
                     documents[end] = (char) document;
                     repeats[end] = 1;
                     tails[reader.term] = (document + 1L) << 32 | (end + 1);
-                } else if (repeatsAt(end - 1) < MAX_REPEATS) {
+                } else if (Byte.toUnsignedInt(repeats[end - 1]) < MAX_REPEATS) {
                     repeats[end - 1]++;
                 }
             }
@@ -170,6 +178,37 @@ final class Postings {
             low += half & (documents[low + half - 1] - document) >> 31;
         }
         return low + ((documents[low] - document) >>> 31);
+    }
+
+    /** Returns whether a list here is the same as one of other postings. */
+    boolean hasSameList(int list, Postings others, int theirs) {
+        int from = others.starts[theirs];
+        int to = others.starts[theirs + 1];
+        return Arrays.equals(documents, starts[list], starts[list + 1], others.documents, from, to)
+                && Arrays.equals(repeats, starts[list], starts[list + 1], others.repeats, from, to);
+    }
+
+    /** Writes the lists of some terms. */
+    void writeSome(int[] terms, Sink sink) {
+        int[] newStarts = Lists.startsOf(terms, starts);
+        sink.putInts(newStarts);
+        sink.putChars(Lists.gather(terms, starts, documents, new char[newStarts[terms.length]]));
+        sink.putBytes(Lists.gather(terms, starts, repeats, new byte[newStarts[terms.length]]));
+    }
+
+    /** Reads the lists of this many terms. They are checked, and their bounds worked out, at their first use. */
+    static Lazy<Postings> readFrom(Source source, int terms, Lazy<char[]> lengths, float perWord) {
+        int[] starts = source.getInts();
+        char[] documents = source.getChars();
+        byte[] repeats = source.getBytes();
+        return new Lazy<>(() -> {
+            Lists.requireStarts(starts, documents.length);
+            Integrity.require(
+                    starts.length == terms + 1 && repeats.length == documents.length, "postings have the wrong shape");
+            return Source.requireSuccess(
+                    "a posting is of no document",
+                    () -> new Postings(starts, documents, repeats, lengths.get(), perWord));
+        });
     }
 
     long bytes() {

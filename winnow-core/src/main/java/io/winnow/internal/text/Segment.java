@@ -1,6 +1,7 @@
 package io.winnow.internal.text;
 
 import io.winnow.internal.collections.IntList;
+import io.winnow.internal.collections.Lazy;
 import io.winnow.internal.collections.SharedInts;
 import io.winnow.internal.filter.Slots;
 import java.util.Arrays;
@@ -14,10 +15,12 @@ import java.util.function.IntUnaryOperator;
  *
  * @param number from 1, and distinct within a namespace
  * @param identity the same object for as long as the documents keep their numbers
- * @param slots the slot of each document. That of a deleted one is dead, or {@link Slots#NONE}
+ * @param slotTable the slot of each document. That of a deleted one is dead, or {@link Slots#NONE}
+ * @param size the documents, deleted ones included
  * @param live the documents that are not deleted
  */
-record Segment(int number, Object identity, Map<String, SegmentField> fields, int[] slots, int live) {
+record Segment(
+        int number, Object identity, Map<String, SegmentField> fields, Lazy<int[]> slotTable, int size, int live) {
     static final int MAX_DOCUMENTS = 1 << 16;
 
     /** Segments of long documents stop at about this many words, which bounds the work of a merge. */
@@ -25,16 +28,15 @@ record Segment(int number, Object identity, Map<String, SegmentField> fields, in
 
     /** Returns a segment that has no number yet. */
     static Segment of(Map<String, ForwardIndex> texts, int[] slots) {
-        Segment segment = uninverted(texts, slots);
+        Map<String, SegmentField> fields = new HashMap<>();
+        texts.forEach((name, field) -> fields.put(name, SegmentField.of(field)));
+        var segment = new Segment(0, new Object(), Map.copyOf(fields), Lazy.of(slots), slots.length, slots.length);
         segment.invert();
         return segment;
     }
 
-    /** Like {@link #of}, but its postings are made on first use. */
-    static Segment uninverted(Map<String, ForwardIndex> texts, int[] slots) {
-        Map<String, SegmentField> fields = new HashMap<>();
-        texts.forEach((name, field) -> fields.put(name, SegmentField.of(field)));
-        return new Segment(0, new Object(), Map.copyOf(fields), slots, slots.length);
+    int[] slots() {
+        return slotTable.get();
     }
 
     void invert() {
@@ -49,33 +51,42 @@ record Segment(int number, Object identity, Map<String, SegmentField> fields, in
         return address & 0xFFFF;
     }
 
-    int addressOf(int document) {
+    static int address(int number, int document) {
         return number << 16 | document;
     }
 
+    int addressOf(int document) {
+        return address(number, document);
+    }
+
     boolean isLive(int document, SharedInts addresses) {
-        return slots[document] != Slots.NONE && addresses.get(slots[document]) != 0;
+        int slot = slots()[document];
+        return slot != Slots.NONE && addresses.get(slot) != 0;
     }
 
     Segment at(int newNumber, int[] newSlots) {
-        return new Segment(newNumber, identity, fields, newSlots, live);
+        return new Segment(newNumber, identity, fields, Lazy.of(newSlots), size, live);
     }
 
+    /** Returns the segment of the next generation, which outlives the mapping of this one's checkpoint. */
     Segment moved(IntUnaryOperator newSlot, SharedInts addresses) {
+        int[] slots = slots();
         int[] moved = new int[slots.length];
         Arrays.setAll(
                 moved, document -> isLive(document, addresses) ? newSlot.applyAsInt(slots[document]) : Slots.NONE);
-        return at(number, moved);
+        Map<String, SegmentField> loaded = new HashMap<>(fields);
+        loaded.replaceAll((_, field) -> field.inMemory());
+        return new Segment(number, identity, Map.copyOf(loaded), Lazy.of(moved), size, live);
     }
 
     /** Returns the segment once these live documents are deleted. */
     Segment without(IntList documents) {
         if (documents.size() == live) {
-            return new Segment(number, identity, Map.of(), slots, 0);
+            return new Segment(number, identity, Map.of(), slotTable, size, 0);
         }
         Map<String, SegmentField> left = new HashMap<>(fields);
         left.replaceAll((_, field) -> field.without(documents));
-        return new Segment(number, identity, Map.copyOf(left), slots, live - documents.size());
+        return new Segment(number, identity, Map.copyOf(left), slotTable, size, live - documents.size());
     }
 
     /** Returns the words of its live documents, and one more for each: a measure of the work of copying them. */
@@ -88,7 +99,7 @@ record Segment(int number, Object identity, Map<String, SegmentField> fields, in
     }
 
     long bytes() {
-        return (long) Integer.BYTES * slots.length
+        return (slotTable.ifLoaded() == null ? 0 : (long) Integer.BYTES * size)
                 + fields.values().stream().mapToLong(SegmentField::bytes).sum();
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.winnow.Terms;
 import io.winnow.internal.collections.IntList;
 import io.winnow.internal.filter.TextPattern;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -12,11 +13,13 @@ import java.util.List;
 /** A {@link Sequence} in one field of one segment. It tests a document by reading its tokens. For one thread. */
 final class SegmentFilter {
     private final Sequence sequence;
-    private final Postings postings;
+    private final int documents;
     private final ForwardIndex.Reader reader;
 
-    /** For each place the numbers of the terms that fill it, ascending. */
-    private final int[][] terms;
+    /** For each place the terms that fill it, and their numbers, ascending. */
+    private final Term[][] terms;
+
+    private final int[][] numbers;
 
     /** For each place, how many postings its terms have. */
     private final long[] counts;
@@ -26,57 +29,63 @@ final class SegmentFilter {
 
     private final IntList[] positions;
 
-    SegmentFilter(Sequence sequence, SegmentField field) {
+    SegmentFilter(Sequence sequence, SegmentField field, int documents) {
         this.sequence = sequence;
-        this.postings = field.postings();
-        this.reader = new ForwardIndex.Reader(postings.texts);
-        this.terms = new int[sequence.places().size()][];
+        this.documents = documents;
+        this.reader = field.reader();
+        this.terms = new Term[sequence.places().size()][];
+        this.numbers = new int[terms.length][];
         this.counts = new long[terms.length];
         this.positions = new IntList[terms.length];
         for (int place = 0; place < terms.length; place++) {
-            terms[place] = resolve(sequence.places().get(place), field);
+            terms[place] = resolve(sequence.places().get(place), field).toArray(Term[]::new);
+            numbers[place] = new int[terms[place].length];
             positions[place] = new IntList();
-            for (int term : terms[place]) {
-                counts[place] += postings.count(term);
-                remainders[term >>> 6 & 15] |= 1L << term;
+            for (int i = 0; i < terms[place].length; i++) {
+                int number = terms[place][i].number();
+                numbers[place][i] = number;
+                counts[place] += terms[place][i].count();
+                remainders[number >>> 6 & 15] |= 1L << number;
             }
+            Arrays.sort(numbers[place]);
         }
     }
 
-    private static int[] resolve(Terms place, SegmentField field) {
-        Vocabulary vocabulary = field.vocabulary();
-        var found = new IntList();
+    private static List<Term> resolve(Terms place, SegmentField field) {
+        List<Term> found = new ArrayList<>();
         switch (place) {
-            case TextPattern.AnyOf(List<String> words) -> findAll(words, vocabulary, found);
+            case TextPattern.AnyOf(List<String> words) -> findAll(words, field, found);
             case TextPattern.StartingWith(String prefix, List<String> stems) -> {
-                vocabulary.forEachStartingWith(prefix.getBytes(UTF_8), found::add);
-                findAll(stems, vocabulary, found);
+                field.vocabulary().forEachStartingWith(prefix.getBytes(UTF_8), term -> found.add(field.term(term)));
+                findAll(stems, field, found);
             }
             case TextPattern.Passing passing -> {
+                Vocabulary vocabulary = field.vocabulary();
                 for (int term = 0; term < vocabulary.size(); term++) {
                     if (field.count(term) > 0 && passing.test().test(vocabulary.text(term))) {
-                        found.add(term);
+                        found.add(field.term(term));
                     }
                 }
             }
         }
-        found.retain(0, term -> term != Vocabulary.NONE);
-        int[] numbers = found.toArray();
-        Arrays.sort(numbers);
-        return numbers;
+        return found;
     }
 
-    private static void findAll(List<String> words, Vocabulary vocabulary, IntList found) {
-        words.forEach(word -> found.add(vocabulary.find(word.getBytes(UTF_8))));
+    private static void findAll(List<String> words, SegmentField field, List<Term> found) {
+        for (String word : words) {
+            Term term = field.find(word.getBytes(UTF_8));
+            if (term != null) {
+                found.add(term);
+            }
+        }
     }
 
     /** Estimates how many documents fill every place: between chance and the rarest place, as words go together. */
     double candidates() {
-        double documents = postings.lengths.length;
         double byChance = documents;
         double rarest = documents;
         for (long count : counts) {
-            byChance *= Math.min(1, count / documents);
+            byChance *= Math.min(1, (double) count / documents);
             rarest = Math.min(rarest, (double) count);
         }
         return Math.sqrt(byChance * rarest);
@@ -96,7 +105,7 @@ final class SegmentFilter {
             position += reader.step;
             if ((remainders[reader.term >>> 6 & 15] >>> reader.term & 1) != 0) {
                 for (int place = 0; place < terms.length; place++) {
-                    if (Arrays.binarySearch(terms[place], reader.term) >= 0) {
+                    if (Arrays.binarySearch(numbers[place], reader.term) >= 0) {
                         positions[place].add(position);
                     }
                 }
@@ -113,12 +122,13 @@ final class SegmentFilter {
     /** Returns the documents that match, deleted ones included. */
     BitSet matches() {
         var all = new BitSet();
-        all.set(0, candidates() == 0 ? 0 : postings.lengths.length);
+        all.set(0, candidates() == 0 ? 0 : documents);
         for (int place = 0; place < terms.length && !all.isEmpty(); place++) {
-            long[] filling = new long[Math.ceilDiv(postings.lengths.length, Long.SIZE)];
-            for (int term : terms[place]) {
-                for (int i = postings.starts[term]; i < postings.starts[term + 1]; i++) {
-                    filling[postings.documents[i] >>> 6] |= 1L << postings.documents[i];
+            long[] filling = new long[Math.ceilDiv(documents, Long.SIZE)];
+            for (Term term : terms[place]) {
+                char[] having = term.postings().documents;
+                for (int i = term.start(), end = term.end(); i < end; i++) {
+                    filling[having[i] >>> 6] |= 1L << having[i];
                 }
             }
             all.and(BitSet.valueOf(filling));

@@ -27,12 +27,12 @@ final class TermCursor {
         this.postings = postings;
     }
 
-    /** Goes to the start of a segment, given the term's number there. */
-    void start(Postings newPostings, int term) {
-        postings = newPostings;
-        to = term == Vocabulary.NONE ? 0 : postings.starts[term];
-        end = term == Vocabulary.NONE ? 0 : postings.starts[term + 1];
-        table = term == Vocabulary.NONE ? null : postings.table(term);
+    /** Goes to the start of a segment, given the term there. Without one, no window has a posting. */
+    void start(@Nullable Term term) {
+        postings = term == null ? postings : term.postings();
+        to = term == null ? 0 : term.start();
+        end = term == null ? 0 : term.end();
+        table = term == null ? null : postings.table(term.list());
     }
 
     /** Moves on to the window that ends before a document, and returns whether the term is in it. */

@@ -45,7 +45,7 @@ public final class TextIndex {
         this.awaitingMerge = awaitingMerge;
     }
 
-    /** Makes the postings of the segments that were read from a checkpoint, which else the first search of text does. */
+    /** Makes the postings of the segments that were read whole, which else the first search of text does. */
     public void invert(Workers workers) {
         List<Segment> segments =
                 corpora.values().flatMap(corpus -> corpus.segments.stream()).toList();
@@ -132,7 +132,7 @@ public final class TextIndex {
     }
 
     private static void setAddresses(Segment segment, SharedInts.Editor addresses) {
-        for (int document = 0; document < segment.slots().length; document++) {
+        for (int document = 0; document < segment.size(); document++) {
             if (segment.slots()[document] != Slots.NONE) {
                 addresses.set(segment.slots()[document], segment.addressOf(document));
             }
@@ -236,7 +236,7 @@ public final class TextIndex {
 
     private void check(Segment segment, SlotSet live) {
         int documents = 0;
-        for (int document = 0; document < segment.slots().length; document++) {
+        for (int document = 0; document < segment.size(); document++) {
             int slot = segment.slots()[document];
             boolean isLive = slot != Slots.NONE && live.contains(slot);
             Integrity.require(
@@ -246,6 +246,9 @@ public final class TextIndex {
         }
         Integrity.require(documents == segment.live(), "a text segment miscounts its documents");
         for (SegmentField field : segment.fields().values()) {
+            if (field.saved() != null) {
+                field.saved().terms().check(field.whole().get());
+            }
             Postings postings = field.postings();
             for (int term = 0; term < field.vocabulary().size(); term++) {
                 int having = 0;

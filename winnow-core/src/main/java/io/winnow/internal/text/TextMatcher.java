@@ -61,7 +61,7 @@ public final class TextMatcher implements Matcher {
         for (Segment segment : corpus.segments) {
             SegmentField field = segment.fields().get(name);
             if (field != null && !sequence.places().isEmpty()) {
-                var filter = new SegmentFilter(sequence, field);
+                var filter = new SegmentFilter(sequence, field, segment.size());
                 double candidates = filter.candidates();
                 filters[segment.number()] = candidates == 0 ? null : filter;
                 matches += sequence.ignoresPositions() ? candidates : ARRANGED * candidates;
@@ -102,9 +102,10 @@ public final class TextMatcher implements Matcher {
             for (Segment segment : corpus.segments) {
                 SegmentFilter filter = filters[segment.number()];
                 BitSet found = filter == null ? new BitSet() : filter.matches();
+                int[] slots = found.isEmpty() ? new int[0] : segment.slots();
                 for (int document = found.nextSetBit(0); document >= 0; document = found.nextSetBit(document + 1)) {
-                    if (segment.slots()[document] != Slots.NONE) {
-                        listed.add(segment.slots()[document]);
+                    if (slots[document] != Slots.NONE) {
+                        listed.add(slots[document]);
                     }
                 }
             }

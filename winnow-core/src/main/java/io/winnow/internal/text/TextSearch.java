@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +39,16 @@ public final class TextSearch {
 
     private static final int SAMPLE = 8;
 
-    /** The query's terms in one segment, by their numbers there. */
-    private record Source(Segment segment, SegmentField field, int[] terms) {}
+    /** The query's terms in one segment, with null for those that it lacks. It has at least one. */
+    private record Source(Segment segment, @Nullable Term[] terms) {
+        Postings anyPostings() {
+            int term = 0;
+            while (terms[term] == null) {
+                term++;
+            }
+            return Objects.requireNonNull(terms[term]).postings();
+        }
+    }
 
     private final Corpus corpus;
     private final SharedInts addresses;
@@ -92,15 +101,16 @@ public final class TextSearch {
             SegmentField field = segment.fields().get(name);
             if (field != null) {
                 long before = postings;
-                int[] numbers = new int[counts.length];
-                for (int i = 0; i < numbers.length; i++) {
-                    numbers[i] = field.vocabulary().find(terms.get(i));
-                    int count = numbers[i] == Vocabulary.NONE ? 0 : field.count(numbers[i]);
+                @Nullable Term[] found = new Term[counts.length];
+                for (int i = 0; i < found.length; i++) {
+                    Term term = field.find(terms.get(i));
+                    found[i] = term;
+                    int count = term == null ? 0 : field.count(term);
                     counts[i] += count;
                     postings += count;
                 }
                 if (postings > before) {
-                    sources.add(new Source(segment, field, numbers));
+                    sources.add(new Source(segment, found));
                 }
             }
         }
@@ -117,8 +127,7 @@ public final class TextSearch {
         var terms = new TermCursor[weights.length];
         Arrays.setAll(
                 terms,
-                i -> new TermCursor(
-                        weights[i], perWord, sources.getFirst().field.postings()));
+                i -> new TermCursor(weights[i], perWord, sources.getFirst().anyPostings()));
         SlotSet live = slots.live();
         long[][] passing = isWorthListing(filter) ? listByDocument(filter) : null;
         IntPredicate isWanted = passing != null
@@ -133,7 +142,7 @@ public final class TextSearch {
             long[] allowed = passing == null ? null : passing[source.segment.number()];
             if (allowed == null || allowed.length > 0) {
                 for (int i = 0; i < terms.length; i++) {
-                    terms[i].start(source.field.postings(), source.terms[i]);
+                    terms[i].start(source.terms[i]);
                 }
                 ranker.rank(source.segment.slots(), allowed, isWanted, isTimeUp);
             }
@@ -167,8 +176,8 @@ public final class TextSearch {
         for (int next = 0; next < sources.size() && scored < sampled; next++) {
             Source source = sources.get(next);
             long[] allowed = passing == null ? null : passing[source.segment.number()];
-            term.start(source.field.postings(), source.terms[rarest]);
-            if ((allowed == null || allowed.length > 0) && term.nextWindow(source.segment.slots().length)) {
+            term.start(source.terms[rarest]);
+            if ((allowed == null || allowed.length > 0) && term.nextWindow(source.segment.size())) {
                 for (int i = term.from; i < term.to && scored++ < sampled; i++) {
                     int document = term.postings.documents[i];
                     if (Candidates.isAllowed(allowed, document)) {
@@ -206,7 +215,7 @@ public final class TextSearch {
             if (address != 0) {
                 if (passing[number].length == 0) {
                     passing[number] =
-                            new long[Math.ceilDiv(corpus.segment(number).slots().length, Long.SIZE)];
+                            new long[Math.ceilDiv(corpus.segment(number).size(), Long.SIZE)];
                 }
                 passing[number][Segment.documentIn(address) >>> 6] |= 1L << address;
             }

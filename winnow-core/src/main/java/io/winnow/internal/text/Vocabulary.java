@@ -95,6 +95,10 @@ final class Vocabulary {
         return new String(bytes, starts[term], starts[term + 1] - starts[term], UTF_8);
     }
 
+    byte[] bytesOf(int term) {
+        return Arrays.copyOfRange(bytes, starts[term], starts[term + 1]);
+    }
+
     void forEachStartingWith(byte[] prefix, IntConsumer action) {
         int[] order = sorted();
         int low = 0;
@@ -147,10 +151,17 @@ final class Vocabulary {
         sink.putInts(starts);
     }
 
+    /** Writes a vocabulary of some of the terms, which are numbered there in this order. */
+    void writeSome(int[] terms, Sink sink) {
+        int[] newStarts = Lists.startsOf(terms, starts);
+        sink.putBytes(Lists.gather(terms, starts, bytes, new byte[newStarts[terms.length]]));
+        sink.putInts(newStarts);
+    }
+
     static Vocabulary readFrom(Source source) {
         byte[] bytes = source.getBytes();
         int[] starts = source.getInts();
-        ForwardIndex.requireStarts(starts, bytes.length);
+        Lists.requireStarts(starts, bytes.length);
         var vocabulary = new Vocabulary();
         vocabulary.bytes = bytes;
         vocabulary.starts = starts;

@@ -159,6 +159,6 @@ final class FieldEditor {
                 state.history().after(turnover, 0, false),
                 state.samples(),
                 state.optionalParts());
-        return new VectorField(changed, field.owners(), slots.finish());
+        return new VectorField(changed, field.ownerTable(), slots.finish());
     }
 }

@@ -47,9 +47,9 @@ class KeyRangesTest {
                             .toArray())
                     .isEqualTo(expected);
             var listed = new IntList();
-            Postings.of(entries).list(union, listed);
+            Run.of(Postings.of(entries)).list(union, listed);
             assertThat(Arrays.stream(listed.toArray()).sorted().toArray()).isEqualTo(expected);
-            assertThat(Postings.of(entries).count(union)).isEqualTo(expected.length);
+            assertThat(Run.of(Postings.of(entries)).count(union)).isEqualTo(expected.length);
         }
     }
 }

@@ -206,7 +206,7 @@ class DeltaTest {
     void aFollowerKeepsItsAttributesAndTextAndFreesItsCopiesOnceNobodyReadsThem() {
         try (VectorIndex index = loaded(open());
                 VectorIndex follower = VectorIndex.openReadOnly(directory)) {
-            long resting = follower.stats().memory().documents();
+            long resting = stateOf(follower).generation().documents.bytes();
             for (int id = 0; id < 40; id++) {
                 index.put(Document.of(id, Data.gaussian(random, DIMENSION)).withPayload(new byte[PAYLOAD_BYTES]));
             }
@@ -216,12 +216,13 @@ class DeltaTest {
                     Query.nearest(Data.gaussian(random, DIMENSION), 1).withDocuments())) {
                 index.save(directory);
                 assertThat(follower.refresh()).isTrue();
-                assertThat(follower.stats().memory().documents()).isGreaterThan(resting + 40 * PAYLOAD_BYTES);
+                assertThat(stateOf(follower).generation().documents.bytes())
+                        .isGreaterThan(resting + 40 * PAYLOAD_BYTES);
                 assertThat(cursor.next(SIZE))
                         .filteredOn(hit -> hit.document().payload().length == PAYLOAD_BYTES)
                         .hasSize(40);
             }
-            assertThat(follower.stats().memory().documents()).isEqualTo(resting);
+            assertThat(stateOf(follower).generation().documents.bytes()).isEqualTo(resting);
             assertThat(stateOf(follower).attributes()).isSameAs(before.attributes());
             assertThat(stateOf(follower).text()).isSameAs(before.text());
             assertThat(stateOf(follower).idTable()).isSameAs(before.idTable());

@@ -17,6 +17,7 @@ import io.winnow.testing.Data;
 import io.winnow.testing.Route;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -95,7 +96,10 @@ public class FieldsFuzzTest {
     private static Sink mutating(Sink sink, int skipped, ByteBuffer edits) {
         var wait = new AtomicInteger(edits.hasRemaining() ? skipped + (edits.get() & 0xFF) : -1);
         return (Sink) Proxy.newProxyInstance(
-                Sink.class.getClassLoader(), new Class<?>[] {Sink.class}, (_, method, arguments) -> {
+                Sink.class.getClassLoader(), new Class<?>[] {Sink.class}, (proxy, method, arguments) -> {
+                    if (method.getName().matches("putParts?|putSharedInts")) {
+                        return InvocationHandler.invokeDefault(proxy, method, arguments);
+                    }
                     if (arguments != null && wait.getAndDecrement() == 0 && edits.remaining() >= 6) {
                         arguments[0] = mutated(arguments[0], edits.get() & 0xFF, edits.getInt());
                         wait.set(edits.get() & 0xFF);

@@ -50,6 +50,10 @@ class SecondFormatTest {
         assertThat(index.textFields()).containsExactly("body", "title");
         assertThat(index.get(12).orElseThrow().version()).isEqualTo(2);
         assertThat(index.count(Filter.eq("mixed", 2.5))).isEqualTo(2);
+        assertThat(index.count(Filter.eq("marks", 15))).isEqualTo(SecondFormat.SIZE - 5);
+        assertThat(index.search(Query.text("body", "w700 all", 1).where(Filter.eq("name", "name 700")))
+                        .ids())
+                .containsExactly(700);
         assertThat(index.count(Filter.phrase("body", "only words"))).isEqualTo(1);
         assertThat(index.search(Query.text("body", "words", 10))).hasSize(4);
         assertThat(index.search(Query.nearest(SecondFormat.vector(-1, 4), 1).on("early"))
