@@ -25,6 +25,9 @@ public interface Facets {
     /** Returns the number of documents. */
     int count();
 
+    /** Returns how many of the documents have no value of an attribute. */
+    int missing(String name);
+
     /**
      * Returns the commonest values of an attribute, at most this many. Ties come in the {@linkplain Listing#orderBy order}
      * of their values. Values that a filter finds equal, such as 2 and 2.0, count as one.

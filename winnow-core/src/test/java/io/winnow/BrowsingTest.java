@@ -172,6 +172,9 @@ class BrowsingTest {
             Facets facets = index.scopedTo(scope.filter()).facets(condition.filter());
             List<Facets.Count> actual = facets.values(name, most);
             assertThat(facets.count()).isEqualTo(matches(scope, condition).size());
+            assertThat(matches(scope, condition))
+                    .filteredOn(document -> document.attributes().get(name) == null)
+                    .hasSize(facets.missing(name));
             assertThat(actual.stream().map(Facets.Count::count))
                     .isEqualTo(expected.stream().map(Map.Entry::getValue).toList());
             assertThat(actual.stream().map(Facets.Count::value).toList())

@@ -44,6 +44,19 @@ public final class FacetCounter implements Facets {
     }
 
     @Override
+    public int missing(String name) {
+        List<Column> columns = attributes.columns(name);
+        int[] missing = {0};
+        selection.forEach(
+                (block, word) -> {
+                    missing[0] += Long.bitCount(word & ~Lister.held(columns, block));
+                    return 0;
+                },
+                _ -> {});
+        return missing[0];
+    }
+
+    @Override
     public List<Count> values(String name, int most) {
         if (most < 1 || most > Limits.MAX_K) {
             throw new IllegalArgumentException("a facet may have from 1 to " + Limits.MAX_K + " values, not " + most);

@@ -104,7 +104,8 @@ public final class Lister {
         }
     }
 
-    private static long held(List<Column> columns, int block) {
+    /** Returns the slots of a block that have a value in any of the columns. */
+    static long held(List<Column> columns, int block) {
         long bits = 0;
         for (Column column : columns) {
             bits |= column.matchBlock(block, KeyRanges.ALL);
