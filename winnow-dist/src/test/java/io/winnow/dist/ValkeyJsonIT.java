@@ -57,6 +57,23 @@ class ValkeyJsonIT extends OneValkey {
     }
 
     @Test
+    void countsFromTheIndexAreThoseOfTheDocuments() {
+        create();
+        List<String> values = List.of("1", "2.5", "\"1\"", "null", "[1]", "[]", "[\"A\",\"b\"]", "true", "{}", "\"A\"");
+        for (String value : values) {
+            call(
+                    "JSON.SET",
+                    "j:" + value,
+                    "$",
+                    "{\"tags\":%1$s,\"on\":%1$s,\"price\":{\"net\":%1$s}}".formatted(value));
+            for (String field : List.of("@tags", "@on", "@net")) {
+                String counting = " GROUPBY 1 " + field + " REDUCE COUNT 0";
+                assertThat(call("FT.AGGREGATE j *" + counting)).isEqualTo(call("FT.AGGREGATE j * FILTER 1" + counting));
+            }
+        }
+    }
+
+    @Test
     void theIndexFollowsDocumentsThroughEditsAndARestart() throws Exception {
         create();
         call("JSON.MSET j:1 $ {\"tags\":[],\"price\":{\"net\":1}} j:2 $ {\"tags\":[\"x\"]} j:3 $ {\"tags\":[\"x\"]}");

@@ -6,8 +6,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Text, vector ranges, parameters and the other forms of a query. */
@@ -135,6 +137,93 @@ class ValkeyQueryIT extends OneValkey {
         assertThat(keys("d", "@v:[VECTOR_RANGE -3 $q]", "PARAMS", 2, "q", two)).containsExactly("d:1");
         assertThat(keys("d", "@v:[VECTOR_RANGE -3.5 $q]", "PARAMS", 2, "q", two))
                 .isEmpty();
+    }
+
+    @Test
+    void countsAndSortsFromTheIndexAreThoseOfTheKeys() {
+        call("FT.CREATE g PREFIX 1 g: SCHEMA tag AS t TAG n NUMERIC place NUMERIC");
+        call("FT.CREATE texts PREFIX 1 g: SCHEMA tag AS t TEXT place NUMERIC");
+        for (boolean hasOddValues : new boolean[] {false, true}) {
+            putTagsAndNumbers(hasOddValues);
+            assertCountsAndSortsAgree();
+        }
+    }
+
+    /** Odd values are tags that are too long for the index to keep whole, and invalid numbers. */
+    private void putTagsAndNumbers(boolean hasOddValues) {
+        String start = "b".repeat(128);
+        List<String> tags = Stream.of(
+                        "a",
+                        "A",
+                        " a",
+                        "a,b",
+                        "b,a",
+                        "",
+                        ",",
+                        "é",
+                        "2024-01-31",
+                        start,
+                        start + "z",
+                        start + "zz",
+                        start + "za")
+                .filter(tag -> hasOddValues || tag.length() <= start.length())
+                .toList();
+        List<String> numbers = Stream.of("1", "1.0", " 1", "-0", "0", "2.5", "-inf", "1e30", "none", "")
+                .limit(hasOddValues ? 10 : 8)
+                .toList();
+        var random = new Random(1);
+        for (int place = 0; place < 120; place++) {
+            call(
+                    "HSET g:" + place,
+                    place % 7 == 0 ? "other" : "tag",
+                    tags.get(random.nextInt(tags.size())),
+                    place % 5 == 0 ? "more" : "n",
+                    numbers.get(random.nextInt(numbers.size())),
+                    "place",
+                    place);
+        }
+    }
+
+    /** The index can answer the first of each pair from its own attributes. The second must read the keys. */
+    private void assertCountsAndSortsAgree() {
+        for (String filter : List.of("*", "@place:[3,30]", "@place:[-2,-1]")) {
+            for (String field : List.of("@t", "@n")) {
+                for (String rest : List.of(
+                        "",
+                        " SORTBY 2 @c DESC MAX 3",
+                        " SORTBY 2 @c DESC LIMIT 2 4",
+                        " SORTBY 2 @c DESC MAX 0",
+                        " SORTBY 2 @c ASC MAX 3")) {
+                    String counting = " GROUPBY 1 " + field + " REDUCE COUNT 0 AS c" + rest;
+                    assertThat(call("FT.AGGREGATE g " + filter + counting))
+                            .as(filter + counting)
+                            .isEqualTo(call("FT.AGGREGATE g " + filter + " FILTER 1" + counting));
+                }
+            }
+            for (String order : List.of("ASC", "DESC")) {
+                for (int offset = 0; offset < 120; offset += 9) {
+                    String sorting = filter + " SORTBY t " + order + " WITHSORTKEYS RETURN 1 t LIMIT " + offset + " 9";
+                    assertThat(call("FT.SEARCH g " + sorting))
+                            .as(sorting)
+                            .isEqualTo(call("FT.SEARCH texts " + sorting));
+                }
+            }
+        }
+    }
+
+    /** Whatever reads the key of each match is refused past this limit. */
+    @Test
+    void countsAndSortsOfTagsReadNoKeyOfAMatch() {
+        IntStream.range(0, 30).forEach(n -> put(n, "G" + n % 3));
+        call("CONFIG SET search.max-nonvector-search-results-fetched 4");
+        assertThat(call("FT.AGGREGATE i @n:[0,9] GROUPBY 1 @t REDUCE COUNT 0 AS c"))
+                .isEqualTo(List.of(
+                        3L, List.of("t", "G0", "c", "4"), List.of("t", "G1", "c", "3"), List.of("t", "G2", "c", "3")));
+        assertThat(call("FT.AGGREGATE i * GROUPBY 1 @n REDUCE COUNT 0 AS c SORTBY 2 @c DESC MAX 1"))
+                .isEqualTo(List.of(1L, List.of("n", "0", "c", "1")));
+        assertThat(call("FT.SEARCH i * SORTBY t DESC NOCONTENT LIMIT 0 2")).isEqualTo(List.of(30L, "doc:2", "doc:5"));
+        assertError("An aggregation may have 4", "FT.AGGREGATE i * GROUPBY 1 @n");
+        assertError("An aggregation may have 4", "FT.AGGREGATE i * GROUPBY 1 @t REDUCE SUM 1 @n");
     }
 
     @Test

@@ -11,6 +11,7 @@ import io.winnow.valkey.index.IndexInfo;
 import io.winnow.valkey.index.KeyDeletion;
 import io.winnow.valkey.index.NodeSearch;
 import io.winnow.valkey.index.Readers;
+import io.winnow.valkey.index.ValueCounts;
 import io.winnow.valkey.server.Client;
 import io.winnow.valkey.server.CommandError;
 import io.winnow.valkey.server.Deadline;
@@ -24,6 +25,8 @@ import io.winnow.valkey.syntax.Words;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -159,16 +162,23 @@ final class Commands {
         return canWait ? agreed : OK;
     }
 
-    private CompletableFuture<Found> find(Client client, Follower index, SearchRequest request, Deadline deadline) {
+    /** Checks that a search may run, and starts its clock. */
+    private void admit(Client client, SearchRequest request, Deadline deadline) {
         requireOutsideClusterTransaction(client, "A search");
         filteredSearches += request.knn != null && !request.condition.equals(Condition.ALL) ? 1 : 0;
-        if (cluster != null && !request.isLocal()) {
-            deadline.limitTo(request.timeoutMillis(), CLUSTER_GRACE_MILLIS);
-            return cluster.search(client.db(), request, deadline);
+        deadline.limitTo(request.timeoutMillis(), isLocal(request) ? 0 : CLUSTER_GRACE_MILLIS);
+    }
+
+    private boolean isLocal(SearchRequest request) {
+        return cluster == null || request.isLocal();
+    }
+
+    private CompletableFuture<Found> find(Follower index, SearchRequest request, boolean canWait, Deadline deadline) {
+        if (!isLocal(request)) {
+            return Objects.requireNonNull(cluster).search(index.db(), request, deadline);
         }
-        deadline.limitTo(request.timeoutMillis(), 0);
-        NodeSearch.Role role = client.canWait() ? NodeSearch.Role.CLIENT : NodeSearch.Role.TRANSACTION;
-        return new NodeSearch(index, request, deadline, role).start();
+        return new NodeSearch(index, request, deadline, canWait ? NodeSearch.Role.CLIENT : NodeSearch.Role.TRANSACTION)
+                .start();
     }
 
     private CompletableFuture<Object> search(Client client, List<String> arguments, Deadline deadline) {
@@ -176,7 +186,8 @@ final class Commands {
         var request = new SearchRequest(arguments, index.schema());
         boolean canWait = client.canWait();
         boolean wantsMaps = client.wantsMaps();
-        return find(client, index, request, deadline).thenCompose(found -> {
+        admit(client, request, deadline);
+        return find(index, request, canWait, deadline).thenCompose(found -> {
             var reply = new SearchReply(request, found);
             return Readers.run(canWait && found.rows().size() > FEW_ROWS, wantsMaps ? reply::asMap : reply::asArray);
         });
@@ -187,8 +198,20 @@ final class Commands {
         var aggregation = new Aggregation(arguments, index.schema());
         boolean canWait = client.canWait();
         boolean wantsMaps = client.wantsMaps();
-        return find(client, index, aggregation.search, deadline)
+        admit(client, aggregation.search, deadline);
+        Supplier<CompletableFuture<Object>> fromKeys = () -> find(index, aggregation.search, canWait, deadline)
                 .thenCompose(found -> Readers.run(canWait, () -> aggregation.reply(found, deadline, wantsMaps)));
+        Optional<ValueCounts.Request> counting = aggregation.counting().filter(_ -> isLocal(aggregation.search));
+        return counting.isEmpty()
+                ? fromKeys.get()
+                : ValueCounts.find(
+                                index,
+                                counting.get(),
+                                canWait,
+                                deadline,
+                                counts -> aggregation.reply(counts, deadline, wantsMaps))
+                        .thenCompose(reply ->
+                                reply.map(CompletableFuture::completedFuture).orElseGet(fromKeys));
     }
 
     private CompletableFuture<Object> info(Client client, List<String> arguments, Deadline deadline) {

@@ -1,7 +1,9 @@
 package io.winnow.valkey.aggregate;
 
+import io.winnow.Facets;
 import io.winnow.valkey.index.Found;
 import io.winnow.valkey.index.Row;
+import io.winnow.valkey.index.ValueCounts;
 import io.winnow.valkey.server.CommandError;
 import io.winnow.valkey.server.Deadline;
 import io.winnow.valkey.server.Key;
@@ -15,10 +17,12 @@ import io.winnow.valkey.syntax.SearchRequest;
 import io.winnow.valkey.syntax.VectorField;
 import io.winnow.valkey.syntax.Words;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** FT.AGGREGATE. It is a search for every match with the fields that are needed, and then stages over those rows. */
@@ -122,13 +126,39 @@ public final class Aggregation {
                 "Index field `" + name + "` does not exist");
     }
 
-    /** Runs the stages, and returns the reply: valkey-search's array, or the map that Redis sends under RESP3. */
+    /** Returns what to count in place of the search, if the stages need only the counts of one field's values. */
+    public Optional<ValueCounts.Request> counting() {
+        return Optional.ofNullable(stages.countedField())
+                .map(loaded::get)
+                .filter(name -> search.knn == null && !loadsAll && !name.equals(KEY) && !search.isScoreName(name))
+                .flatMap(schema::field)
+                .map(field -> new ValueCounts.Request(search, field, stages.groupsNeeded()));
+    }
+
+    /** Runs the stages on what {@link #counting} asked for, and returns the reply. */
+    public Object reply(ValueCounts counts, Deadline deadline, boolean asMap) {
+        String name = Objects.requireNonNull(stages.countedField());
+        List<List<Map<String, Object>>> groups = new ArrayList<>();
+        for (Facets.Count count : counts.values()) {
+            Object value = count.value() instanceof Number number ? (Object) number.doubleValue() : count.value();
+            groups.add(Collections.nCopies(count.count(), Map.of(name, value)));
+        }
+        if (counts.missing() > 0) {
+            groups.add(Collections.nCopies(counts.missing(), Map.of()));
+        }
+        return replyOf(stages.runOnGroups(groups, deadline), asMap);
+    }
+
+    /** Runs the stages on what the search found, and returns the reply. */
     public Object reply(Found found, Deadline deadline, boolean asMap) {
         Setting most = Setting.MAX_NONVECTOR_SEARCH_RESULTS_FETCHED;
         CommandError.require(
                 found.total() <= most.get(), "An aggregation may have " + most.get() + " matches (" + most + ")");
-        List<Map<String, Object>> records =
-                stages.run(found.rows().stream().map(this::recordOf).toList(), deadline);
+        return replyOf(stages.run(found.rows().stream().map(this::recordOf).toList(), deadline), asMap);
+    }
+
+    /** Returns valkey-search's array, or the map that Redis sends under RESP3. */
+    private Object replyOf(List<Map<String, Object>> records, boolean asMap) {
         Stream<Map<String, Object>> shown = records.stream().map(this::shown);
         if (!asMap) {
             return Stream.concat(Stream.of(records.size()), shown.map(Status::flattened))

@@ -15,13 +15,15 @@ import org.jspecify.annotations.Nullable;
 /** A function from the records of a group to one of the {@link Values}. */
 @FunctionalInterface
 interface Reducer {
+    Reducer COUNT = group -> (double) group.size();
+
     @Nullable
     Object of(List<Map<String, Object>> group);
 
     static Reducer parse(String name, List<String> arguments, Function<String, Expression> parser) {
         if (name.equals("COUNT")) {
             CommandError.require(arguments.isEmpty(), "COUNT takes no argument");
-            return group -> (double) group.size();
+            return COUNT;
         }
         var words = new Words(arguments);
         Expression value = parser.apply(words.next());

@@ -2,21 +2,15 @@ package io.winnow.valkey.aggregate;
 
 import io.winnow.valkey.server.CommandError;
 import io.winnow.valkey.server.Deadline;
-import io.winnow.valkey.server.Setting;
 import io.winnow.valkey.syntax.Parameters;
 import io.winnow.valkey.syntax.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,13 +19,26 @@ final class Stages {
     private static final int MAX_STAGES = 1000;
     private static final int SORTED_BY_DEFAULT = 10;
 
-    private interface Stage extends UnaryOperator<Stream<Map<String, Object>>> {}
+    /**
+     * The stage SORTBY.
+     *
+     * @param keys its words
+     * @param max how many records MAX or a following LIMIT keeps, or -1 if neither says
+     */
+    private record Sorting(List<String> keys, Comparator<Map<String, Object>> order, long max) implements Stage {
+        long kept() {
+            return max < 0 ? SORTED_BY_DEFAULT : max;
+        }
 
-    /** Keeps the first few records, unless a LIMIT follows to say how many. */
-    private record Sorting(Comparator<Map<String, Object>> order, long most) implements Stage {
+        boolean isDescendingBy(String field) {
+            return keys.size() == 2
+                    && keys.getFirst().equals("@" + field)
+                    && keys.getLast().equalsIgnoreCase("DESC");
+        }
+
         @Override
         public Stream<Map<String, Object>> apply(Stream<Map<String, Object>> records) {
-            return records.sorted(order).limit(most < 0 ? SORTED_BY_DEFAULT : most);
+            return records.sorted(order).limit(kept());
         }
     }
 
@@ -49,7 +56,41 @@ final class Stages {
         return inputs;
     }
 
+    /** Returns the field whose values the first stage counts, if that is all that it does. */
+    @Nullable
+    String countedField() {
+        return !stages.isEmpty() && stages.getFirst() instanceof Grouping grouping && grouping.onlyCounts()
+                ? grouping.keys().getFirst()
+                : null;
+    }
+
+    /** Returns how many of the largest groups of a {@link #countedField} can get past the second stage. */
+    int groupsNeeded() {
+        return stages.size() > 1
+                        && stages.get(1) instanceof Sorting sorting
+                        && firstGrouping().reducers().keySet().stream().anyMatch(sorting::isDescendingBy)
+                ? Math.clamp(sorting.kept(), 0, Integer.MAX_VALUE)
+                : Integer.MAX_VALUE;
+    }
+
+    private Grouping firstGrouping() {
+        return (Grouping) stages.getFirst();
+    }
+
     List<Map<String, Object>> run(List<Map<String, Object>> records, Deadline deadline) {
+        return run(stages, records, deadline);
+    }
+
+    /** Runs the stages on the groups of a {@link #countedField}, which have been made already. */
+    List<Map<String, Object>> runOnGroups(List<List<Map<String, Object>>> groups, Deadline deadline) {
+        return run(
+                stages.subList(1, stages.size()),
+                firstGrouping().reduce(groups.stream()).toList(),
+                deadline);
+    }
+
+    private static List<Map<String, Object>> run(
+            List<Stage> stages, List<Map<String, Object>> records, Deadline deadline) {
         List<Map<String, Object>> current = records;
         for (Stage stage : stages) {
             current = stage.apply(current.stream().peek(_ -> deadline.check())).toList();
@@ -84,16 +125,12 @@ final class Stages {
         }
     }
 
-    private static void set(Map<String, Object> record, String name, @Nullable Object value) {
-        record.compute(name, (_, _) -> value);
-    }
-
     private Stage apply(Expression expression, Words words) {
         CommandError.require(words.take("AS"), "`AS` argument to APPLY clause is missing/invalid");
         String name = words.next();
         made.add(name);
         return records -> records.map(record -> {
-            set(record, name, expression.of(record));
+            Stage.set(record, name, expression.of(record));
             return record;
         });
     }
@@ -101,17 +138,16 @@ final class Stages {
     private Stage limit(Words words) {
         int offset = words.integer("The offset of LIMIT", 0, Integer.MAX_VALUE);
         int count = words.integer("The count of LIMIT", 0, Integer.MAX_VALUE);
-        if (!stages.isEmpty() && stages.getLast() instanceof Sorting(var order, long most) && most < 0) {
-            stages.set(stages.size() - 1, new Sorting(order, (long) offset + count));
+        if (!stages.isEmpty() && stages.getLast() instanceof Sorting(var keys, var order, long max) && max < 0) {
+            stages.set(stages.size() - 1, new Sorting(keys, order, (long) offset + count));
         }
         return records -> records.skip(offset).limit(count);
     }
 
-    /** Takes ASC or DESC if it is next. Nil goes last either way. */
+    /** Takes ASC or DESC if it is next. */
     static Comparator<Map<String, Object>> orderBy(Expression key, Words words) {
-        Comparator<Object> ascending = Values::sortOrder;
         Comparator<@Nullable Object> order =
-                Comparator.nullsLast(!words.take("ASC") && words.take("DESC") ? ascending.reversed() : ascending);
+                !words.take("ASC") && words.take("DESC") ? Values.DESCENDING : Values.ASCENDING;
         return (a, b) -> order.compare(key.of(a), key.of(b));
     }
 
@@ -122,47 +158,12 @@ final class Stages {
         for (var each = new Words(keys); each.hasNext(); ) {
             order = order.thenComparing(orderBy(expression(each.next()), each));
         }
-        return new Sorting(order, words.take("MAX") ? words.integer("MAX", 0, Integer.MAX_VALUE) : -1);
+        return new Sorting(keys, order, words.take("MAX") ? words.integer("MAX", 0, Integer.MAX_VALUE) : -1);
     }
 
     private Stage group(Words words) {
-        List<String> keys = new ArrayList<>();
-        for (String key : words.counted("GROUPBY")) {
-            CommandError.require(key.startsWith("@"), "Group field reference must start with '@'");
-            keys.add(key.substring(1));
-        }
-        keys.forEach(this::use);
-        Map<String, Reducer> reducers = new LinkedHashMap<>();
-        while (words.take("REDUCE")) {
-            String function = words.keyword();
-            List<String> arguments = words.counted(function);
-            Reducer reducer = Reducer.parse(function, arguments, this::expression);
-            reducers.put(words.take("AS") ? words.next() : nameOf(function, arguments), reducer);
-        }
-        made.addAll(reducers.keySet());
-        return records -> records
-                .collect(Collectors.groupingBy(record -> keyOf(record, keys), LinkedHashMap::new, Collectors.toList()))
-                .values()
-                .stream()
-                .map(group -> {
-                    Map<String, Object> reduced = new LinkedHashMap<>();
-                    keys.forEach(key -> set(reduced, key, group.getFirst().get(key)));
-                    reducers.forEach((name, reducer) -> set(reduced, name, reducer.of(group)));
-                    return reduced;
-                });
-    }
-
-    private static List<Optional<Object>> keyOf(Map<String, Object> record, List<String> keys) {
-        return keys.stream()
-                .map(key -> Optional.ofNullable(record.get(key))
-                        .map(value -> value instanceof Double number ? (Object) (number + 0.0) : value))
-                .toList();
-    }
-
-    private static String nameOf(String function, List<String> arguments) {
-        String joined = String.join(",", arguments);
-        return Setting.followsRedis()
-                ? ("__generated_alias" + function + joined.replace("@", "")).toLowerCase(Locale.ROOT)
-                : function + "(" + joined + ")";
+        Grouping grouping = Grouping.parse(words, this::use, this::expression);
+        made.addAll(grouping.reducers().keySet());
+        return grouping;
     }
 }

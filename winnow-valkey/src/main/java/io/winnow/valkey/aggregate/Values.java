@@ -2,6 +2,7 @@ package io.winnow.valkey.aggregate;
 
 import io.winnow.valkey.syntax.Field;
 import io.winnow.valkey.syntax.Numbers;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 final class Values {
     /** What {@link #compare} returns for values that have no order. */
     static final int UNORDERED = 2;
+
+    /** The orders of a sort. Nil goes last in both. */
+    static final Comparator<@Nullable Object> ASCENDING = Comparator.nullsLast(Values::sortOrder);
+
+    static final Comparator<@Nullable Object> DESCENDING = Comparator.nullsLast((a, b) -> sortOrder(b, a));
 
     private Values() {}
 
@@ -55,7 +61,7 @@ final class Values {
     }
 
     /** An order of all values, as a sort needs: numbers, then strings, then the rest. */
-    static int sortOrder(Object left, Object right) {
+    private static int sortOrder(Object left, Object right) {
         if (left instanceof Double a && right instanceof Double b) {
             return Double.compare(a + 0.0, b + 0.0);
         }

@@ -361,6 +361,11 @@ public final class Follower {
         return isClosed;
     }
 
+    /** Returns a command's outcome. If the index was dropped meanwhile, a failure says so. */
+    <T> CompletableFuture<T> orDropped(CompletableFuture<T> outcome) {
+        return outcome.exceptionallyCompose(failure -> CompletableFuture.failedFuture(isClosed ? dropped() : failure));
+    }
+
     CommandError dropped() {
         return new CommandError("Index " + schema.name() + " was dropped or replaced during the command");
     }

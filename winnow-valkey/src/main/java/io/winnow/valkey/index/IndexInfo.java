@@ -37,9 +37,7 @@ public record IndexInfo(Follower index, boolean usesRedisLayout) {
         CompletableFuture<Boolean> ready = index.isBackfilling() || !catchesUp
                 ? CompletableFuture.completedFuture(true)
                 : index.whenCurrent(canWait, deadline);
-        return ready.thenCompose(_ -> Readers.run(canWait, counting))
-                .exceptionallyCompose(
-                        failure -> CompletableFuture.failedFuture(index.isClosed() ? index.dropped() : failure));
+        return index.orDropped(ready.thenCompose(_ -> Readers.run(canWait, counting)));
     }
 
     private List<Long> counts() {

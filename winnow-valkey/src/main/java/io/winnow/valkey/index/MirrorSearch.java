@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Answers a request from a mirror alone, on any thread. Nothing has been read from the rows' keys yet. */
 final class MirrorSearch {
@@ -46,8 +47,7 @@ final class MirrorSearch {
     /** Returns the matches between two places in their order. Neighbours are always from the first on, by score. */
     Found run(int from, int to) {
         deadline.check();
-        Filter filter = request.condition.toFilter(range ->
-                Filter.keys(inRange.computeIfAbsent(range, this::keysIn).keySet()));
+        Filter filter = filter();
         if (request.knn != null) {
             List<Row> nearest = to == 0 ? List.of() : nearest(request.knn, filter, to);
             return new Found(nearest.size(), 0, nearest);
@@ -69,23 +69,37 @@ final class MirrorSearch {
         return listed(filter, from, to);
     }
 
+    Filter filter() {
+        return request.condition.toFilter(range ->
+                Filter.keys(inRange.computeIfAbsent(range, this::keysIn).keySet()));
+    }
+
+    /** Returns the attribute by which a mirror can put the matches in the order of SORTBY, or null. */
+    static @Nullable String sortAttribute(SearchRequest request) {
+        return switch (request.sortField()) {
+            case Field.Numeric field -> field.alias();
+            case Field.Tag field when Verbatim.isKept(request.schema, field) -> Verbatim.nameOf(field);
+            case null, default -> null;
+        };
+    }
+
     private Found listed(Filter filter, int from, int to) {
         Listing listing = Listing.of(to - from).where(filter).skip(from);
-        String number = request.sortField() instanceof Field.Numeric field ? field.alias() : null;
-        if (number != null) {
-            listing = request.isDescending() ? listing.orderByDescending(number) : listing.orderBy(number);
+        String attribute = sortAttribute(request);
+        if (attribute != null) {
+            listing = request.isDescending() ? listing.orderByDescending(attribute) : listing.orderBy(attribute);
         }
         ListPage page = mirror.index().list(listing);
         List<Row> rows = new ArrayList<>(page.items().size());
         for (ListPage.Item item : page.items()) {
             Row row = row(Objects.requireNonNull(item.key()), from + rows.size());
             rows.add(
-                    number == null
+                    attribute == null
                             ? row
                             : new Row(
                                     row.key(),
                                     row.score(),
-                                    Row.sortValueOf(item.attributes().get(number)),
+                                    Row.sortValueOf(item.attributes().get(attribute)),
                                     row.fields()));
         }
         return new Found(page.total(), from, rows);

@@ -48,16 +48,13 @@ public final class NodeSearch {
     /** Completes on the main thread. */
     public CompletableFuture<Found> start() {
         Readers.requireRoom();
-        return index.markExpired(canWait)
+        CompletableFuture<Found> found = index.markExpired(canWait)
                 .thenCompose(_ -> {
                     watch = index.changes.watch();
                     return index.whenCurrent(canWait, deadline);
                 })
-                .thenCompose(_ -> request.knn != null
-                        ? neighbours(request.knn)
-                        : request.sortsByString() && request.end() > 0 ? sortedByString() : matches())
-                .exceptionallyCompose(
-                        failure -> CompletableFuture.failedFuture(index.isClosed() ? index.dropped() : failure));
+                .thenCompose(_ -> request.knn != null ? neighbours(request.knn) : matches());
+        return index.orDropped(found);
     }
 
     private CompletableFuture<Found> candidates(int from, int to) {
@@ -94,7 +91,14 @@ public final class NodeSearch {
     }
 
     private CompletableFuture<Found> matches() {
-        return candidates(skipped, request.end() + spare).thenCompose(this::page);
+        if (request.sortsByString() && request.end() > 0 && MirrorSearch.sortAttribute(request) == null) {
+            return sortedByString();
+        }
+        return candidates(skipped, request.end() + spare)
+                .thenCompose(found -> found.rows().stream()
+                                .anyMatch(row -> row.sortValue().stream().anyMatch(Verbatim::isCut))
+                        ? sortedByString()
+                        : page(found));
     }
 
     private CompletableFuture<Found> page(Found found) {
@@ -107,7 +111,7 @@ public final class NodeSearch {
                                         new Found(found.total() - reader.lost(), skipped, reader.rows())));
     }
 
-    /** Only the keys have the strings, so that one field of every match is read first. */
+    /** Sorts by texts or long tags. Only the keys have those, so that one field of every match is read first. */
     private CompletableFuture<Found> sortedByString() {
         Setting limit = Setting.MAX_NONVECTOR_SEARCH_RESULTS_FETCHED;
         int most = limit.get();

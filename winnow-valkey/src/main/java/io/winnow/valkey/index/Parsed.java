@@ -19,7 +19,11 @@ import org.jspecify.annotations.Nullable;
 final class Parsed {
     private final String key;
     private final Schema schema;
-    private final Map<String, Object> values = new HashMap<>();
+    private final Map<String, @Nullable Object> values = new HashMap<>();
+
+    /** The attributes that no field of the schema names. */
+    private final Map<String, @Nullable Object> extras = new HashMap<>();
+
     private final Map<String, float[]> vectors = new HashMap<>();
     private final Map<String, String> texts = new HashMap<>();
     private final List<String> absent = new ArrayList<>();
@@ -36,8 +40,12 @@ final class Parsed {
         this.digest = update.digest();
         this.schema = schema;
         for (int i = 0; i < read.size(); i++) {
-            String value = read.get(i);
-            add(schema.fields().get(i), value != null && schema.isJson() && Json.isMissing(value) ? null : value);
+            Field field = schema.fields().get(i);
+            String raw = read.get(i);
+            add(field, raw != null && schema.isJson() && Json.isMissing(raw) ? null : raw);
+            if (raw != null && Verbatim.isKept(schema, field)) {
+                extras.put(Verbatim.nameOf(field), Verbatim.of(schema, field, raw, values.get(field.alias())));
+            }
         }
         this.attributes = toAttributes();
     }
@@ -49,7 +57,7 @@ final class Parsed {
             isInvalid |= field instanceof Field.Numeric || field instanceof VectorField;
         }
         if (field instanceof Field.Tag || field instanceof Field.Numeric) {
-            values.compute(field.alias(), (_, _) -> value);
+            values.put(field.alias(), value);
             return;
         }
         content.add(raw);
@@ -74,18 +82,17 @@ final class Parsed {
     }
 
     private Attributes toAttributes() {
-        Map<String, Object> marks = new HashMap<>();
-        marks.compute(Schema.ABSENT, (_, _) -> absent.isEmpty() ? null : absent);
-        marks.compute(Schema.DIRECTIONLESS, (_, _) -> directionless.isEmpty() ? null : directionless);
+        extras.put(Schema.ABSENT, absent);
+        extras.put(Schema.DIRECTIONLESS, directionless);
         // A key with an invalid value is read again at each load, which counts it and may be stricter.
-        marks.put(Schema.DIGEST, failures == 0 ? digest : ~digest);
-        values.putAll(marks);
+        extras.put(Schema.DIGEST, failures == 0 ? digest : ~digest);
+        values.putAll(extras);
         try {
             return Attributes.from(values);
         } catch (IllegalArgumentException tooLong) {
             failures++;
             values.values().removeIf(value -> !(value instanceof Number));
-            values.putAll(marks);
+            values.putAll(extras);
             return Attributes.from(values);
         }
     }

@@ -162,7 +162,7 @@ public final class SearchRequest {
                 : schema.field(sortName).orElse(null);
     }
 
-    /** Returns whether SORTBY compares strings as the keys hold them, which the index does not. */
+    /** Returns whether SORTBY compares strings, as the keys hold them. */
     public boolean sortsByString() {
         return sortField() instanceof Field.Tag || sortField() instanceof TextField;
     }
