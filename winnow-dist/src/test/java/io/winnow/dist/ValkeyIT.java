@@ -185,6 +185,16 @@ class ValkeyIT extends OneValkey {
     }
 
     @Test
+    void anInvalidValueThatIsWrittenDuringTheBackfillCountsOnce() {
+        call("MULTI");
+        call("FT.CREATE j SCHEMA n NUMERIC");
+        call("HSET bad n none");
+        call("EXEC");
+        assertThat(count("j", "*")).isEqualTo(1);
+        assertThat(call("FT.INFO j").toString()).contains("hash_indexing_failures, 1,");
+    }
+
+    @Test
     void theIndexFollowsTheKeyspace() {
         IntStream.range(0, 8).forEach(n -> put(n, "x"));
         byte[] dump = jedis.dump("doc:0");

@@ -13,11 +13,13 @@ import io.winnow.valkey.syntax.Field;
 import io.winnow.valkey.syntax.Schema;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.SequencedSet;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -52,6 +54,9 @@ public final class Follower {
     private int db;
     private @Nullable ScanCursor backfill;
     private long scanned;
+
+    /** The keys that were marked during the backfill. The scan may meet them too. */
+    private Set<String> markedDuringScan = new HashSet<>();
 
     /** Until the scan has ended, the saved index that it is compared with. It waits for that to be opened. */
     private @Nullable SavedCopy saved;
@@ -121,6 +126,9 @@ public final class Follower {
     /** Notes that a key which the schema covers has changed. */
     void mark(String key) {
         changes.add(key);
+        if (backfill != null) {
+            markedDuringScan.add(key);
+        }
         if (members != null) {
             members.add(key);
         }
@@ -189,7 +197,7 @@ public final class Follower {
         for (String key : keys) {
             Update update = includes(key) ? read(key, isStrict) : null;
             if (update != null && update.values() != null && (digests == null || !digests.strike(update.digest()))) {
-                updates.add(update);
+                updates.add(markedDuringScan.contains(key) ? update.asRepeat() : update);
             }
         }
         if (!hasMore) {
@@ -227,6 +235,7 @@ public final class Follower {
         }
         backfill = null;
         saved = null;
+        markedDuringScan = new HashSet<>();
     }
 
     private void onProgress() {

@@ -78,11 +78,11 @@ final class Mirror implements AutoCloseable {
     void apply(Update update) {
         String key = update.key();
         if (key.length() > Limits.MAX_TEXT_LENGTH) {
-            failures.incrementAndGet();
+            failures.addAndGet(update.isRepeat() ? 0 : 1);
             return;
         }
         Parsed parsed = update.values() == null ? null : new Parsed(update, update.values(), schema);
-        failures.addAndGet(parsed == null ? 0 : parsed.failures());
+        failures.addAndGet(parsed == null || update.isRepeat() ? 0 : parsed.failures());
         Document document = parsed != null && parsed.isIndexed(update.isStrict()) ? parsed.toDocument() : null;
         if (saved != null) {
             confirmed.add(key);

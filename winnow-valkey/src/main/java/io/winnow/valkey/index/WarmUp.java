@@ -17,7 +17,7 @@ public final class WarmUp {
         Writer.THREADS.execute(() -> {
             Schema schema = Schema.parse(List.of(SCHEMA.split(" ", -1)));
             try (var mirror = new Mirror(schema)) {
-                mirror.apply(new Update("k", List.of("words", "tag", "1", "AAAA"), Key.NEVER, false));
+                mirror.apply(new Update("k", List.of("words", "tag", "1", "AAAA"), Key.NEVER, false, false));
                 mirror.commit();
                 List<String> search = List.of("i", "word @t:{tag} @n:[0 1]=>[KNN 2 @v $q]", "PARAMS", "2", "q", "AAAA");
                 new MirrorSearch(mirror, new SearchRequest(search, schema), new Deadline()).run(0, 2);
