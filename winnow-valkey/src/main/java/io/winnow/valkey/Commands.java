@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.winnow.valkey.aggregate.Aggregation;
 import io.winnow.valkey.cluster.Cluster;
 import io.winnow.valkey.index.Catalog;
-import io.winnow.valkey.index.Follower;
 import io.winnow.valkey.index.Found;
 import io.winnow.valkey.index.IndexInfo;
+import io.winnow.valkey.index.Indexer;
 import io.winnow.valkey.index.KeyDeletion;
 import io.winnow.valkey.index.NodeSearch;
 import io.winnow.valkey.index.Readers;
@@ -112,8 +112,8 @@ final class Commands {
         });
     }
 
-    private Follower index(Client client, List<String> arguments, boolean writes) {
-        Follower index = catalog.get(client.db(), arguments.getFirst());
+    private Indexer index(Client client, List<String> arguments, boolean writes) {
+        Indexer index = catalog.get(client.db(), arguments.getFirst());
         client.requireAccess(index.schema().prefixes(), writes);
         return index;
     }
@@ -133,7 +133,7 @@ final class Commands {
     }
 
     /** valkey-py sends an empty word where DD would be. */
-    private CompletableFuture<Status> drop(Client client, Follower index, String option) {
+    private CompletableFuture<Status> drop(Client client, Indexer index, String option) {
         boolean deletesKeys = option.equalsIgnoreCase("DD");
         CommandError.require(
                 deletesKeys || option.isEmpty(), "ERR wrong number of arguments for 'FT.DROPINDEX' command");
@@ -173,7 +173,7 @@ final class Commands {
         return cluster == null || request.isLocal();
     }
 
-    private CompletableFuture<Found> find(Follower index, SearchRequest request, boolean canWait, Deadline deadline) {
+    private CompletableFuture<Found> find(Indexer index, SearchRequest request, boolean canWait, Deadline deadline) {
         if (!isLocal(request)) {
             return Objects.requireNonNull(cluster).search(index.db(), request, deadline);
         }
@@ -182,7 +182,7 @@ final class Commands {
     }
 
     private CompletableFuture<Object> search(Client client, List<String> arguments, Deadline deadline) {
-        Follower index = index(client, arguments, false);
+        Indexer index = index(client, arguments, false);
         var request = new SearchRequest(arguments, index.schema());
         boolean canWait = client.canWait();
         boolean wantsMaps = client.wantsMaps();
@@ -194,7 +194,7 @@ final class Commands {
     }
 
     private CompletableFuture<Object> aggregate(Client client, List<String> arguments, Deadline deadline) {
-        Follower index = index(client, arguments, false);
+        Indexer index = index(client, arguments, false);
         var aggregation = new Aggregation(arguments, index.schema());
         boolean canWait = client.canWait();
         boolean wantsMaps = client.wantsMaps();
@@ -215,7 +215,7 @@ final class Commands {
     }
 
     private CompletableFuture<Object> info(Client client, List<String> arguments, Deadline deadline) {
-        Follower index = index(client, arguments, false);
+        Indexer index = index(client, arguments, false);
         String scope = "LOCAL";
         boolean allowsSome = Setting.ENABLE_PARTIAL_RESULTS.isOn();
         for (var options = new Words(arguments.subList(1, arguments.size())); options.hasNext(); ) {

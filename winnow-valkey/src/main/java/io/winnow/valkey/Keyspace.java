@@ -1,7 +1,7 @@
 package io.winnow.valkey;
 
 import io.winnow.valkey.index.Catalog;
-import io.winnow.valkey.index.Follower;
+import io.winnow.valkey.index.Indexer;
 import io.winnow.valkey.server.Client;
 import io.winnow.valkey.server.Key;
 import io.winnow.valkey.server.MainThread;
@@ -42,7 +42,7 @@ final class Keyspace {
      * end of a load too, because the commands of an append-only file do not pass the filter.
      */
     void watchIfNeeded() {
-        if (watchesAll || catalog.followers().isEmpty()) {
+        if (watchesAll || catalog.indexers().isEmpty()) {
             return;
         }
         if (!watchesWrites) {
@@ -75,7 +75,7 @@ final class Keyspace {
 
     private void releaseWithin(int millis) {
         MainThread.after(1).execute(() -> {
-            if (millis > 1 && catalog.followers().stream().anyMatch(Follower::isBehind)) {
+            if (millis > 1 && catalog.indexers().stream().anyMatch(Indexer::isBehind)) {
                 releaseWithin(millis - 1);
             } else {
                 waiting.values().forEach(Runnable::run);

@@ -87,7 +87,7 @@ final class SearchModule {
     }
 
     Map<String, Object> info() {
-        Map<String, Object> fields = ServerInfo.of(catalog.followers(), commands.counters());
+        Map<String, Object> fields = ServerInfo.of(catalog.indexers(), commands.counters());
         fields.put("slowed_writes_count", keyspace.slowedWrites());
         return fields;
     }
@@ -135,7 +135,7 @@ final class SearchModule {
                 // A rewrite without an RDB preamble leaves the definitions out, so they start the file that follows it.
                 if (subevent == FORK_BORN
                         && Server.is(Server.AOF)
-                        && !catalog.followers().isEmpty()) {
+                        && !catalog.indexers().isEmpty()) {
                     isAofNew = true;
                     propagate(context);
                 }

@@ -20,7 +20,7 @@ final class Bus {
     private static final int FRAGMENT = 32 << 10;
     private static final int WINDOW = 256 << 10;
     private static final long LARGEST_QUEUE = 512 << 20;
-    private static final long PATIENCE_NANOS = 2_000_000_000L;
+    private static final long ACKNOWLEDGEMENT_TIMEOUT_NANOS = 2_000_000_000L;
 
     /** A fragment's first byte. The rest of its header is the message's length and the fragment's offset. */
     private static final byte DATA = 1;
@@ -131,7 +131,7 @@ final class Bus {
     /** An acknowledgement is lost when a link is made anew. */
     void tick() {
         Map.copyOf(links).forEach((node, link) -> {
-            if (link.awaited > 0 && System.nanoTime() - link.askedAt > PATIENCE_NANOS) {
+            if (link.awaited > 0 && System.nanoTime() - link.askedAt > ACKNOWLEDGEMENT_TIMEOUT_NANOS) {
                 link.awaited--;
                 link.askedAt = System.nanoTime();
                 flush(node, link);

@@ -3,9 +3,9 @@ package io.winnow.valkey.cluster;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.winnow.valkey.index.Catalog;
-import io.winnow.valkey.index.Follower;
 import io.winnow.valkey.index.Found;
 import io.winnow.valkey.index.IndexInfo;
+import io.winnow.valkey.index.Indexer;
 import io.winnow.valkey.index.KeyDeletion;
 import io.winnow.valkey.index.NodeSearch;
 import io.winnow.valkey.index.Readers;
@@ -18,14 +18,12 @@ import io.winnow.valkey.server.Shared;
 import io.winnow.valkey.server.Status;
 import io.winnow.valkey.server.Wire;
 import io.winnow.valkey.syntax.SearchRequest;
-import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -104,8 +102,8 @@ public final class Cluster {
         }
     }
 
-    /** Returns the deadline of a call that is no search. */
-    private static long afterPatience() {
+    /** Returns the deadline of any call but a search. */
+    private static long callDeadline() {
         return System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(Setting.FT_INFO_TIMEOUT_MS.get());
     }
 
@@ -121,7 +119,7 @@ public final class Cluster {
 
     /** Leaves both nodes with the definitions of both. */
     CompletableFuture<Void> exchangeDefinitions(String peer) {
-        return call(peer, List.of(DEFINITIONS, definitions()), afterPatience())
+        return call(peer, List.of(DEFINITIONS, definitions()), callDeadline())
                 .thenAccept(reply -> catalog.adopt(reply.text(0).getBytes(ISO_8859_1), true));
     }
 
@@ -157,27 +155,33 @@ public final class Cluster {
         if (kind == DIGEST) {
             return CompletableFuture.completedFuture(List.of(digest()));
         }
+        return answer(IndexRequest.fromWire(request));
+    }
+
+    private CompletableFuture<List<?>> answer(IndexRequest request) {
         CommandError.require(!Server.is(Server.LOADING), "it is loading");
-        int db = (int) request.number(1);
-        List<String> words = request.tuple(3).as(String.class);
         CommandError.require(
-                catalog.versionOf(db, words.getFirst()) == request.number(2), "it has another definition of the index");
-        Follower index = catalog.get(db, words.getFirst());
-        var deadline = new Deadline(request.number(4));
-        if (kind == INFO) {
+                catalog.versionOf(request.db(), request.indexName()) == request.version(),
+                "it has another definition of the index");
+        Indexer index = catalog.get(request.db(), request.indexName());
+        var deadline = new Deadline(request.nanosLeft());
+        if (request.kind() == INFO) {
             return IndexInfo.counts(index, deadline)
-                    .thenApply(counts -> List.of(counts, index.backfilled(), index.isPaused() ? 1 : 0));
+                    .thenApply(counts -> new NodeInfo(counts, index.backfilled(), index.isPaused()).toWire());
         }
         requireServing();
-        if (kind == DELETE_KEYS) {
+        if (request.kind() == DELETE_KEYS) {
             return KeyDeletion.start(index, true).thenApply(_ -> List.of());
         }
-        return new NodeSearch(index, new SearchRequest(words, index.schema()), deadline, NodeSearch.Role.SHARD)
+        return new NodeSearch(
+                        index, new SearchRequest(request.words(), index.schema()), deadline, NodeSearch.Role.SHARD)
                 .start()
                 .thenCompose(found -> Readers.run(found.rows().size() > Fanout.FEW_ROWS, found::toWire))
                 .thenApply(found -> {
                     requireServing();
-                    return List.of(found, topology().heldStretches(), topology().partners(), nanosSinceMove());
+                    Topology now = topology();
+                    return new ShardAnswer(now.self(), found, now.heldRanges(), now.partners(), nanosSinceMove())
+                            .toWire();
                 });
     }
 
@@ -188,7 +192,8 @@ public final class Cluster {
 
     /** Returns the request that asks a node about an index, and gives it until the deadline. */
     List<?> request(int kind, int db, List<String> words, long deadline) {
-        return List.of(kind, db, catalog.versionOf(db, words.getFirst()), words, deadline - System.nanoTime());
+        return new IndexRequest(kind, db, catalog.versionOf(db, words.getFirst()), words, deadline - System.nanoTime())
+                .toWire();
     }
 
     public CompletableFuture<Found> search(int db, SearchRequest request, Deadline deadline) {
@@ -210,7 +215,7 @@ public final class Cluster {
     /** Answers FT.INFO with the scope PRIMARY, which counts each key once, or CLUSTER, which asks every node. */
     public CompletableFuture<Map<Status, Object>> info(
             int db, String name, boolean isPrimaryScope, boolean allowsSome) {
-        long deadline = afterPatience();
+        long deadline = callDeadline();
         List<CompletableFuture<Optional<Wire.Tuple>>> replies = topology().nodes().stream()
                 .filter(node -> isPrimaryScope
                         ? node.isPrimary()
@@ -225,44 +230,10 @@ public final class Cluster {
                         }))
                 .toList();
         return CompletableFuture.allOf(replies.toArray(CompletableFuture<?>[]::new))
-                .thenApply(_ -> summarize(
-                        name,
-                        isPrimaryScope,
-                        replies.stream().flatMap(reply -> reply.join().stream()).toList()));
-    }
-
-    private static Map<Status, Object> summarize(String name, boolean isPrimaryScope, List<Wire.Tuple> replies) {
-        if (isPrimaryScope) {
-            IntFunction<Long> sum = i -> replies.stream()
-                    .mapToLong(reply -> reply.tuple(0).number(i))
-                    .sum();
-            return Status.pairs(
-                    "mode",
-                    new Status("primary"),
-                    "index_name",
-                    new Status(name),
-                    "num_docs",
-                    sum.apply(0),
-                    "num_records",
-                    sum.apply(1),
-                    "hash_indexing_failures",
-                    String.valueOf(sum.apply(2)));
-        }
-        DoubleSummaryStatistics done = replies.stream()
-                .mapToDouble(reply -> (Double) reply.items().get(1))
-                .summaryStatistics();
-        return Status.pairs(
-                "mode",
-                new Status("cluster"),
-                "index_name",
-                new Status(name),
-                "backfill_in_progress",
-                done.getMin() < 1 ? "1" : "0",
-                "backfill_complete_percent_max",
-                IndexInfo.fraction(done.getMax()),
-                "backfill_complete_percent_min",
-                IndexInfo.fraction(done.getMin()),
-                "state",
-                IndexInfo.state(done.getMin() < 1, replies.stream().anyMatch(reply -> reply.number(2) != 0)));
+                .thenApply(_ -> replies.stream()
+                        .flatMap(reply -> reply.join().stream())
+                        .map(NodeInfo::fromWire)
+                        .toList())
+                .thenApply(nodes -> isPrimaryScope ? NodeInfo.totals(name, nodes) : NodeInfo.progress(name, nodes));
     }
 }

@@ -6,7 +6,6 @@ import io.winnow.valkey.server.CommandError;
 import io.winnow.valkey.server.Deadline;
 import io.winnow.valkey.server.MainThread;
 import io.winnow.valkey.server.Server;
-import io.winnow.valkey.server.Wire;
 import io.winnow.valkey.syntax.Schema;
 import io.winnow.valkey.syntax.SearchRequest;
 import java.util.ArrayList;
@@ -38,16 +37,13 @@ final class Fanout {
     /** What SOMESHARDS leaves of its time for merging, so that the deadline does not take the partial answer too. */
     private static final double SHARE_FOR_SHARDS = 0.9;
 
-    private record Answer(
-            String node, String found, Wire.Tuple stretches, List<String> partners, long nanosSinceMove) {}
-
     private final Cluster cluster;
     private final int db;
     private final SearchRequest request;
     private final Deadline deadline;
     private final BitSet needed = new BitSet();
     private final CompletableFuture<Found> result = new CompletableFuture<>();
-    private @Nullable List<Answer> lastRound;
+    private @Nullable List<ShardAnswer> lastRound;
     private boolean asksEveryShard;
     private String reason = "a shard is late";
 
@@ -76,7 +72,7 @@ final class Fanout {
         long start = System.nanoTime();
         long end = deadline.nanoTime();
         long until = request.allowsSomeShards() ? start + (long) (SHARE_FOR_SHARDS * (end - start)) : end;
-        List<Answer> answers = new ArrayList<>();
+        List<ShardAnswer> answers = new ArrayList<>();
         // A primary without slots may be importing its first.
         CompletableFuture<?>[] calls = cluster.topology().nodes().stream()
                 .filter(node -> node.isPrimary()
@@ -99,20 +95,19 @@ final class Fanout {
                 });
     }
 
-    private CompletableFuture<Boolean> ask(String node, long until, List<Answer> answers) {
+    private CompletableFuture<Boolean> ask(String node, long until, List<ShardAnswer> answers) {
         return cluster.call(node, cluster.request(Cluster.SEARCH, db, request.words, until), until)
-                .thenApply(reply -> answers.add(new Answer(
-                        node, reply.text(0), reply.tuple(1), reply.tuple(2).as(String.class), reply.number(3))))
+                .thenApply(reply -> answers.add(ShardAnswer.fromWire(node, reply)))
                 .exceptionally(failure -> {
                     reason = reasonOf(failure);
                     return false;
                 });
     }
 
-    private void judge(List<Answer> answers, long elapsed) {
+    private void judge(List<ShardAnswer> answers, long elapsed) {
         try {
             boolean isWhole = coversAll(answers);
-            boolean hasMoved = answers.stream().anyMatch(answer -> answer.nanosSinceMove <= elapsed);
+            boolean hasMoved = answers.stream().anyMatch(answer -> answer.nanosSinceMove() <= elapsed);
             if ((isWhole && !hasMoved) || (!isWhole && request.allowsSomeShards())) {
                 finish(List.copyOf(answers));
             } else if (isWhole && request.knn != null && lastRound != null) {
@@ -129,14 +124,14 @@ final class Fanout {
     }
 
     /** A long merge is left to a reader thread. */
-    private void finish(List<Answer> answers) {
+    private void finish(List<ShardAnswer> answers) {
         boolean isLong =
-                answers.stream().mapToLong(answer -> answer.found.length()).sum() > FEW_BYTES;
+                answers.stream().mapToLong(answer -> answer.found().length()).sum() > FEW_BYTES;
         var _ = Readers.run(
                         isLong,
                         () -> Found.merge(
                                 answers.stream()
-                                        .map(Answer::found)
+                                        .map(ShardAnswer::found)
                                         .map(Found::fromWire)
                                         .toList(),
                                 request))
@@ -149,16 +144,16 @@ final class Fanout {
                 });
     }
 
-    private boolean coversAll(List<Answer> answers) {
+    private boolean coversAll(List<ShardAnswer> answers) {
         var missing = (BitSet) needed.clone();
         Set<String> unheard = new HashSet<>();
-        for (Answer answer : answers) {
-            for (int i = 0; i < answer.stretches.items().size(); i += 2) {
-                missing.clear((int) answer.stretches.number(i), (int) answer.stretches.number(i + 1));
+        for (ShardAnswer answer : answers) {
+            for (int i = 0; i < answer.slotRanges().size(); i += 2) {
+                missing.clear(answer.slotRanges().get(i), answer.slotRanges().get(i + 1));
             }
-            unheard.addAll(answer.partners);
+            unheard.addAll(answer.partners());
         }
-        answers.forEach(answer -> unheard.remove(answer.node));
+        answers.forEach(answer -> unheard.remove(answer.node()));
         if (!missing.isEmpty() && reason.equals("a shard is late")) {
             reason = "no node answered for slot " + missing.nextSetBit(0);
         }

@@ -72,8 +72,8 @@ record Topology(String self, List<Node> nodes, BitSet held, List<String> partner
         return nodes.stream().filter(Node::isReachable).map(Node::id).filter(id -> !id.equals(self));
     }
 
-    /** Returns the held slots as the first of each stretch and the one after its last. */
-    List<Integer> heldStretches() {
+    /** Returns the held slots as the first of each range and the one after its last. */
+    List<Integer> heldRanges() {
         List<Integer> bounds = new ArrayList<>();
         for (int from = held.nextSetBit(0); from >= 0; from = held.nextSetBit(bounds.getLast())) {
             bounds.addAll(List.of(from, held.nextClearBit(from)));

@@ -7,13 +7,11 @@ import io.winnow.valkey.server.MemoryShare;
 import io.winnow.valkey.server.Server;
 import io.winnow.valkey.server.Setting;
 import io.winnow.valkey.server.Shared;
-import io.winnow.valkey.server.Wire;
 import io.winnow.valkey.syntax.Schema;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,18 +24,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The definitions of all indexes, and the follower of each. In a cluster a dropped definition stays as a tombstone, and
+ * The definitions of all indexes, and the indexer of each. In a cluster a dropped definition stays as a tombstone, and
  * of two entries for one name the later version wins, so nodes agree whatever order they hear things in.
  */
 public final class Catalog {
-    private record Name(int db, String index) {}
-
-    /** The words are empty if the index was dropped. */
-    private record Definition(long version, List<String> words) {
-        boolean beats(@Nullable Definition other) {
-            return other == null
-                    || version > other.version
-                    || (version == other.version && words.toString().compareTo(other.words.toString()) > 0);
+    private record Name(int db, String index) {
+        static Name of(Definition definition) {
+            return new Name(definition.db(), definition.name());
         }
     }
 
@@ -45,8 +38,8 @@ public final class Catalog {
     private final MemoryShare memory = new MemoryShare();
     private final SortedMap<Name, Definition> definitions =
             new TreeMap<>(Comparator.comparingInt(Name::db).thenComparing(Name::index));
-    private final Map<Name, Follower> followers = new HashMap<>();
-    private byte[] encoded = Wire.encode(List.of());
+    private final Map<Name, Indexer> indexers = new HashMap<>();
+    private byte[] encoded = Definition.encode(List.of());
 
     /** Counts the changes that replicas and the append-only file cannot work out for themselves. */
     private long revision;
@@ -58,37 +51,37 @@ public final class Catalog {
         this.isCluster = isCluster;
     }
 
-    public Follower get(int db, String name) {
-        Follower follower = followers.get(new Name(db, name));
-        if (follower == null) {
+    public Indexer get(int db, String name) {
+        Indexer indexer = indexers.get(new Name(db, name));
+        if (indexer == null) {
             throw new CommandError("Index with name '" + name + "' not found in database " + db);
         }
-        return follower;
+        return indexer;
     }
 
     /** Returns the version of a name's definition, or 0 if it never had one. */
     public long versionOf(int db, String name) {
         Definition definition = definitions.get(new Name(db, name));
-        return definition == null ? 0 : definition.version;
+        return definition == null ? 0 : definition.version();
     }
 
     public List<String> namesIn(int db) {
-        return followers.keySet().stream()
+        return indexers.keySet().stream()
                 .filter(name -> name.db == db)
                 .map(Name::index)
                 .sorted()
                 .toList();
     }
 
-    public Collection<Follower> followers() {
-        return followers.values();
+    public Collection<Indexer> indexers() {
+        return indexers.values();
     }
 
     public void create(int db, Schema schema) {
-        CommandError.require(!followers.containsKey(new Name(db, schema.name())), alreadyExists(db, schema.name()));
+        CommandError.require(!indexers.containsKey(new Name(db, schema.name())), alreadyExists(db, schema.name()));
         Setting most = Setting.MAX_INDEXES;
         CommandError.require(
-                followers.size() < most.get(), "Maximum number of indexes reached (" + most.get() + "): see " + most);
+                indexers.size() < most.get(), "Maximum number of indexes reached (" + most.get() + "): see " + most);
         schema.requireWithinLimits();
         CommandError.require(!schema.isJson() || Key.canReadJson(), "JSON module is not loaded");
         change(db, schema.name(), schema.words());
@@ -104,26 +97,21 @@ public final class Catalog {
 
     private void change(int db, String name, List<String> words) {
         long version = Math.max(System.currentTimeMillis(), versionOf(db, name) + 1);
-        set(new Name(db, name), new Definition(version, words), true);
+        set(new Definition(db, name, version, words), true);
         revision++;
         publish();
     }
 
     /** SKIPINITIALSCAN counts only for a definition that is new at this point in the keyspace's history. */
-    private void set(Name name, Definition definition, boolean isNew) {
-        Schema schema = definition.words.isEmpty() ? null : Schema.parse(definition.words);
+    private void set(Definition definition, boolean isNew) {
+        Name name = Name.of(definition);
+        Schema schema = definition.isDropped() ? null : Schema.parse(definition.words());
         boolean skips = schema != null && schema.skipsInitialScan() && isNew;
-        Follower old = schema == null
-                ? followers.remove(name)
-                : followers.put(
+        Indexer old = schema == null
+                ? indexers.remove(name)
+                : indexers.put(
                         name,
-                        new Follower(
-                                schema,
-                                name.db,
-                                copyName(definition.version, definition.words),
-                                skips ? new KeySet() : null,
-                                !skips,
-                                null));
+                        new Indexer(schema, name.db, definition.copyName(), skips ? new KeySet() : null, !skips, null));
         if (old != null) {
             old.close();
             Optional.ofNullable(old.members()).ifPresent(KeySet::close);
@@ -131,14 +119,7 @@ public final class Catalog {
         definitions.compute(name, (_, _) -> schema != null || isCluster ? definition : null);
     }
 
-    /** Returns what the copies of a definition's index are called, on every server that has it. */
-    static String copyName(long version, List<String> words) {
-        Digest digest = new Digest().add(String.valueOf(version));
-        words.forEach(digest::add);
-        return HexFormat.of().toHexDigits(digest.value());
-    }
-
-    /** Returns what is saved, replicated and gossiped: for each definition its database, name, version and words. */
+    /** Returns the definitions as they are saved, replicated and gossiped. */
     public byte[] encoded() {
         return encoded;
     }
@@ -149,31 +130,26 @@ public final class Catalog {
 
     private void publish() {
         hasOldCopies = true;
-        encoded = Wire.encode(definitions.entrySet().stream()
-                .map(entry -> List.of(
-                        entry.getKey().db, entry.getKey().index, entry.getValue().version, entry.getValue().words))
-                .toList());
+        encoded = Definition.encode(definitions.values());
         Shared.setSaved(
                 encoded,
                 definitions.keySet().stream()
-                        .flatMap(name -> Stream.ofNullable(followers.get(name)))
-                        .map(Follower::saved)
+                        .flatMap(name -> Stream.ofNullable(indexers.get(name)))
+                        .map(Indexer::saved)
                         .toList());
     }
 
     /** Takes in another catalog: merged with this one in a cluster, and otherwise in place of it. */
     public void adopt(byte[] other, boolean isNew) {
         Map<Name, Definition> theirs = new HashMap<>();
-        for (Wire.Tuple entry : Wire.decode(other).tuples()) {
-            var definition = new Definition(entry.number(2), entry.tuple(3).as(String.class));
+        for (Definition definition : Definition.decode(other)) {
             CommandError.require(
-                    definition.words.isEmpty()
-                            || Schema.parse(definition.words).name().equals(entry.text(1)),
+                    definition.isDropped()
+                            || Schema.parse(definition.words()).name().equals(definition.name()),
                     "a definition has the wrong name");
             CommandError.require(
-                    Server.hasDb(Math.toIntExact(entry.number(0))),
-                    "a definition is for a database that this server lacks");
-            theirs.put(new Name((int) entry.number(0), entry.text(1)), definition);
+                    Server.hasDb(definition.db()), "a definition is for a database that this server lacks");
+            theirs.put(Name.of(definition), definition);
         }
         byte[] before = encoded;
         if (!isCluster) {
@@ -181,7 +157,7 @@ public final class Catalog {
         }
         theirs.forEach((name, definition) -> {
             if (isCluster ? definition.beats(definitions.get(name)) : !definition.equals(definitions.get(name))) {
-                set(name, definition, isNew);
+                set(definition, isNew);
             }
         });
         publish();
@@ -192,16 +168,16 @@ public final class Catalog {
         definitions.keySet().stream()
                 .filter(isDropped)
                 .toList()
-                .forEach(name -> set(name, new Definition(0, List.of()), true));
+                .forEach(name -> set(new Definition(name.db, name.index, 0, List.of()), true));
     }
 
-    /** Marks a key in the indexes that cover it. Returns whether any of them {@linkplain Follower#isBehind is behind}. */
+    /** Marks a key in the indexes that cover it. Returns whether any of them {@linkplain Indexer#isBehind is behind}. */
     public boolean onKeyChanged(int db, String key) {
         boolean isBehind = false;
-        for (Follower follower : followers.values()) {
-            if (follower.db() == db && follower.schema.covers(key)) {
-                follower.mark(key);
-                isBehind |= follower.isBehind();
+        for (Indexer indexer : indexers.values()) {
+            if (indexer.db() == db && indexer.schema.covers(key)) {
+                indexer.mark(key);
+                isBehind |= indexer.isBehind();
             }
         }
         return isBehind;
@@ -210,25 +186,25 @@ public final class Catalog {
     /** Runs about ten times a second. */
     public void tick() {
         boolean hasNewCopy = false;
-        for (Follower follower : List.copyOf(followers.values())) {
-            hasNewCopy |= follower.tick();
+        for (Indexer indexer : List.copyOf(indexers.values())) {
+            hasNewCopy |= indexer.tick();
         }
         if (hasNewCopy) {
             publish();
         }
         if (hasOldCopies && !Server.is(Server.LOADING | Server.HAS_CHILD)) {
             hasOldCopies = false;
-            CopyFolder.keepOnly(followers.values().stream()
-                    .flatMap(follower -> Stream.ofNullable(follower.copies.current()))
+            CopyFolder.keepOnly(indexers.values().stream()
+                    .flatMap(indexer -> Stream.ofNullable(indexer.copies.current()))
                     .collect(Collectors.toSet()));
         }
-        memory.set(followers.values().stream().mapToLong(Follower::bytes).sum());
+        memory.set(indexers.values().stream().mapToLong(Indexer::bytes).sum());
     }
 
     /** Empties a database's indexes, or all for -1. As in valkey-search, a single server drops their definitions too. */
     public void onFlush(int db) {
         if (isCluster) {
-            restart(follower -> db < 0 || follower.db() == db);
+            restart(indexer -> db < 0 || indexer.db() == db);
         } else {
             dropIf(name -> db < 0 || name.db == db);
             publish();
@@ -240,8 +216,9 @@ public final class Catalog {
         UnaryOperator<Name> swap =
                 name -> new Name(name.db == first ? second : name.db == second ? first : name.db, name.index);
         rename(definitions, swap);
-        rename(followers, swap);
-        followers.forEach((name, follower) -> follower.moveTo(name.db));
+        definitions.replaceAll((name, definition) -> definition.inDatabase(name.db));
+        rename(indexers, swap);
+        indexers.forEach((name, indexer) -> indexer.moveTo(name.db));
         publish();
     }
 
@@ -256,13 +233,13 @@ public final class Catalog {
         adopt(saved.definitions(), false);
         for (Saved.Index part : saved.indexes()) {
             var name = new Name(part.db, part.schema.name());
-            Follower old = followers.get(name);
+            Indexer old = indexers.get(name);
             if (old == null || !old.schema.words().equals(part.schema.words())) {
                 part.close();
             } else {
                 old.close();
                 Optional.ofNullable(old.members()).ifPresent(KeySet::close);
-                followers.put(name, new Follower(old.schema, name.db, old.copies.name, part.members, true, part.copy));
+                indexers.put(name, new Indexer(old.schema, name.db, old.copies.name, part.members, true, part.copy));
             }
         }
         publish();
@@ -274,11 +251,11 @@ public final class Catalog {
      */
     public void onLoadingEnded() {
         Key.suspectFieldExpiry();
-        followers.replaceAll((_, follower) -> {
-            boolean isReady = follower.isAboutToScan();
+        indexers.replaceAll((_, indexer) -> {
+            boolean isReady = indexer.isAboutToScan();
             SavedCopy copy =
-                    isReady && follower.hasSavedCopy() ? null : SavedCopy.find(follower.copies.name, follower.schema);
-            return isReady && copy == null ? follower : restarted(follower, copy);
+                    isReady && indexer.hasSavedCopy() ? null : SavedCopy.find(indexer.copies.name, indexer.schema);
+            return isReady && copy == null ? indexer : restarted(indexer, copy);
         });
         publish();
     }
@@ -289,16 +266,16 @@ public final class Catalog {
     }
 
     public void restartFailed() {
-        restart(Follower::hasFailed);
+        restart(Indexer::hasFailed);
     }
 
-    private void restart(Predicate<Follower> which) {
-        followers.replaceAll((_, follower) -> which.test(follower) ? restarted(follower, null) : follower);
+    private void restart(Predicate<Indexer> which) {
+        indexers.replaceAll((_, indexer) -> which.test(indexer) ? restarted(indexer, null) : indexer);
         publish();
     }
 
-    private static Follower restarted(Follower old, @Nullable SavedCopy copy) {
+    private static Indexer restarted(Indexer old, @Nullable SavedCopy copy) {
         old.close();
-        return new Follower(old.schema, old.db(), old.copies.name, old.members(), true, copy);
+        return new Indexer(old.schema, old.db(), old.copies.name, old.members(), true, copy);
     }
 }

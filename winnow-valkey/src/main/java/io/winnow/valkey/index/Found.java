@@ -80,6 +80,6 @@ public record Found(long total, int skipped, List<Row> rows) {
         for (int i = 0; i < pairs.items().size(); i += 2) {
             fields.put(pairs.text(i), pairs.text(i + 1));
         }
-        return new Row(row.text(0), (Double) row.items().get(1), row.tuple(2).items(), fields);
+        return new Row(row.text(0), row.real(1), row.tuple(2).items(), fields);
     }
 }

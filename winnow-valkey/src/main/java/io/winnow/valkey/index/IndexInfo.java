@@ -24,9 +24,11 @@ import java.util.function.Supplier;
  *
  * @param usesRedisLayout whether attributes are laid out as in Redis, for a client that reads them by position
  */
-public record IndexInfo(Follower index, boolean usesRedisLayout) {
-    /** Returns the keys, the values indexed and the values refused. */
-    public static CompletableFuture<List<Long>> counts(Follower index, Deadline deadline) {
+public record IndexInfo(Indexer index, boolean usesRedisLayout) {
+    /** How many keys an index has, and how many of their values it has indexed and refused. */
+    public record Counts(long keys, long values, long failures) {}
+
+    public static CompletableFuture<Counts> counts(Indexer index, Deadline deadline) {
         var info = new IndexInfo(index, false);
         return info.whenSettled(true, true, deadline, info::counts);
     }
@@ -40,9 +42,9 @@ public record IndexInfo(Follower index, boolean usesRedisLayout) {
         return index.orDropped(ready.thenCompose(_ -> Readers.run(canWait, counting)));
     }
 
-    private List<Long> counts() {
-        return List.of(
-                (long) index.mirror.index().size(),
+    private Counts counts() {
+        return new Counts(
+                index.mirror.index().size(),
                 index.schema.fields().stream().mapToLong(this::count).sum(),
                 index.mirror.failures());
     }
@@ -89,7 +91,7 @@ public record IndexInfo(Follower index, boolean usesRedisLayout) {
 
     private Map<Status, Object> contents() {
         Schema schema = index.schema;
-        List<Long> counts = counts();
+        Counts counts = counts();
         List<TextStats> texts = schema.all(TextField.class).stream()
                 .map(field -> index.mirror.index().textStats(field.alias()))
                 .toList();
@@ -99,15 +101,22 @@ public record IndexInfo(Follower index, boolean usesRedisLayout) {
                 "default_score", schema.score(),
                 "score_field", schema.scoreField());
         return pairs(
-                "index_name", new Status(schema.name()),
-                "index_definition", definition,
-                "attributes", schema.fields().stream().map(this::attribute).toList(),
-                "num_docs", counts.get(0),
-                "num_records", counts.get(1),
+                "index_name",
+                new Status(schema.name()),
+                "index_definition",
+                definition,
+                "attributes",
+                schema.fields().stream().map(this::attribute).toList(),
+                "num_docs",
+                counts.keys,
+                "num_records",
+                counts.values,
                 "total_term_occurrences",
-                        texts.stream().mapToLong(TextStats::words).sum(),
-                "num_terms", texts.stream().mapToLong(TextStats::distinctTerms).sum(),
-                "hash_indexing_failures", String.valueOf(counts.get(2)));
+                texts.stream().mapToLong(TextStats::words).sum(),
+                "num_terms",
+                texts.stream().mapToLong(TextStats::distinctTerms).sum(),
+                "hash_indexing_failures",
+                String.valueOf(counts.failures));
     }
 
     private Object attribute(Field field) {

@@ -13,12 +13,12 @@ import java.util.concurrent.CompletableFuture;
 public final class KeyDeletion {
     private KeyDeletion() {}
 
-    public static CompletableFuture<Boolean> start(Follower index, boolean canWait) {
+    public static CompletableFuture<Boolean> start(Indexer index, boolean canWait) {
         var cursor = new ScanCursor();
         return MainThread.inSlices(canWait, () -> step(index, cursor)).whenComplete((_, _) -> cursor.close());
     }
 
-    private static boolean step(Follower index, ScanCursor cursor) {
+    private static boolean step(Indexer index, ScanCursor cursor) {
         if (index.isClosed()) {
             throw index.dropped();
         }

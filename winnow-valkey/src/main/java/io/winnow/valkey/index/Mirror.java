@@ -36,9 +36,9 @@ final class Mirror implements AutoCloseable {
     private final AtomicLong writes = new AtomicLong();
 
     /** It stays open to the end, since another thread may be counting it when it is replaced. */
-    private final Home first;
+    private final BackingIndex first;
 
-    private volatile Home home;
+    private volatile BackingIndex backing;
     private Batch batch;
 
     private volatile boolean isClosed;
@@ -52,14 +52,14 @@ final class Mirror implements AutoCloseable {
     /** Starts with an index that is only good for a few keys. */
     Mirror(Schema schema) {
         this.schema = schema;
-        this.first = Home.forFewKeys(schema);
-        this.home = first;
+        this.first = BackingIndex.forFewKeys(schema);
+        this.backing = first;
         this.batch = first.index().batch();
     }
 
     /** Takes its real index, before any update. A saved one has every key struck out or applied before {@link #endScan}. */
-    void moveIn(Optional<SavedCopy.Opened> opened) {
-        home = opened.map(SavedCopy.Opened::home).orElseGet(() -> Home.empty(schema));
+    void open(Optional<SavedCopy.Opened> opened) {
+        backing = opened.map(SavedCopy.Opened::backing).orElseGet(() -> BackingIndex.empty(schema));
         saved = opened.map(SavedCopy.Opened::digests).orElse(null);
         batch.close();
         batch = index().batch();
@@ -81,7 +81,7 @@ final class Mirror implements AutoCloseable {
             failures.addAndGet(update.isRepeat() ? 0 : 1);
             return;
         }
-        Parsed parsed = update.values() == null ? null : new Parsed(update, update.values(), schema);
+        ParsedKey parsed = update.values() == null ? null : new ParsedKey(update, update.values(), schema);
         failures.addAndGet(parsed == null || update.isRepeat() ? 0 : parsed.failures());
         Document document = parsed != null && parsed.isIndexed(update.isStrict()) ? parsed.toDocument() : null;
         if (saved != null) {
@@ -108,13 +108,13 @@ final class Mirror implements AutoCloseable {
     }
 
     VectorIndex index() {
-        return home.index();
+        return backing.index();
     }
 
     /** Returns a new directory of the workspace that holds the index. */
     Path copy() {
         try {
-            return home.copy();
+            return backing.copy();
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
@@ -146,6 +146,6 @@ final class Mirror implements AutoCloseable {
         isClosed = true;
         batch.close();
         first.close();
-        home.close();
+        backing.close();
     }
 }

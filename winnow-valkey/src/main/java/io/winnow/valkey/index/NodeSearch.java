@@ -28,15 +28,15 @@ public final class NodeSearch {
 
     private static final int FIRST_SPARE = 8;
 
-    final Follower index;
+    final Indexer index;
     final SearchRequest request;
     final Deadline deadline;
-    Changes.Watch watch;
+    ChangeLog.Watch watch;
     private final boolean canWait;
     private final int skipped;
     private int spare;
 
-    public NodeSearch(Follower index, SearchRequest request, Deadline deadline, Role role) {
+    public NodeSearch(Indexer index, SearchRequest request, Deadline deadline, Role role) {
         this.index = index;
         this.request = request;
         this.deadline = deadline;

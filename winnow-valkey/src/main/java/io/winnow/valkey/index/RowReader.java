@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class RowReader {
     private static final int AT_ONCE = 64;
 
-    private final Follower index;
+    private final Indexer index;
     private final SearchRequest request;
-    private final Changes.Watch watch;
+    private final ChangeLog.Watch watch;
     private final Deadline deadline;
     private final List<Row> candidates;
     private final Comparator<Row> order;

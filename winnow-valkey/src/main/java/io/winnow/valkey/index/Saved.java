@@ -5,12 +5,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.winnow.valkey.server.KeySet;
 import io.winnow.valkey.server.RdbInput;
 import io.winnow.valkey.server.Setting;
-import io.winnow.valkey.server.Wire;
 import io.winnow.valkey.server.Workspace;
 import io.winnow.valkey.syntax.Schema;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param definitions as the {@link Catalog} encodes them
  */
 public record Saved(byte[] definitions, List<Index> indexes) {
-    public static final Saved NOTHING = new Saved(Wire.encode(List.of()), List.of());
+    public static final Saved NOTHING = new Saved(Definition.encode(List.of()), List.of());
 
     /** What there is of one index besides its definition. */
     public static final class Index {
@@ -32,12 +29,20 @@ public record Saved(byte[] definitions, List<Index> indexes) {
         final @Nullable KeySet members;
         final @Nullable SavedCopy copy;
 
-        private Index(int db, Schema schema, String copyName, RdbInput in) {
-            this.db = db;
-            this.schema = schema;
-            this.members = in.number() == 0 ? null : readMembers(in);
-            receiveCopy(in, schema, copyName);
-            this.copy = SavedCopy.find(copyName, schema);
+        private Index(Definition definition, RdbInput in) {
+            this.db = definition.db();
+            this.schema = Schema.parse(definition.words());
+            this.members = in.number() == 0 ? null : new KeySet();
+            try {
+                if (members != null) {
+                    in.forEachItem(key -> members.add(new String(key, ISO_8859_1)));
+                }
+                receiveCopy(in, schema, definition.copyName());
+            } catch (RuntimeException cutShort) {
+                Optional.ofNullable(members).ifPresent(KeySet::close);
+                throw cutShort;
+            }
+            this.copy = SavedCopy.find(definition.copyName(), schema);
         }
 
         public void close() {
@@ -51,14 +56,9 @@ public record Saved(byte[] definitions, List<Index> indexes) {
         byte[] definitions = in.bytes();
         List<Index> indexes = new ArrayList<>();
         try {
-            for (Wire.Tuple entry : Wire.decode(definitions).tuples()) {
-                List<String> words = entry.tuple(3).as(String.class);
-                if (encoding > 1 && !words.isEmpty()) {
-                    indexes.add(new Index(
-                            Math.toIntExact(entry.number(0)),
-                            Schema.parse(words),
-                            Catalog.copyName(entry.number(2), words),
-                            in));
+            for (Definition definition : Definition.decode(definitions)) {
+                if (encoding > 1 && !definition.isDropped()) {
+                    indexes.add(new Index(definition, in));
                 }
             }
             return new Saved(definitions, indexes);
@@ -68,55 +68,19 @@ public record Saved(byte[] definitions, List<Index> indexes) {
         }
     }
 
-    private static KeySet readMembers(RdbInput in) {
-        var members = new KeySet();
-        for (byte[] key; (key = in.item()) != null; ) {
-            members.add(new String(key, ISO_8859_1));
-        }
-        return members;
-    }
-
     /** Puts the copy that a primary has sent on the disk. One that cannot be is passed over, and does not stop the load. */
     private static void receiveCopy(RdbInput in, Schema schema, String copyName) {
-        Path directory = null;
-        boolean isPassedOver = Setting.SKIP_RDB_LOAD.isOn();
-        for (byte[] name; (name = in.item()) != null; ) {
-            byte[] piece = in.item();
-            try {
-                if (!isPassedOver) {
-                    directory = directory == null ? Workspace.create() : directory;
-                    try (OutputStream out = Files.newOutputStream(fileIn(directory, name))) {
-                        for (; piece != null; piece = in.item()) {
-                            out.write(piece);
-                        }
-                    }
-                }
-            } catch (IOException failure) {
-                SavedCopy.warn(schema, failure);
-                isPassedOver = true;
-            }
-            while (piece != null) {
-                piece = in.item();
-            }
+        if (Setting.SKIP_RDB_LOAD.isOn()) {
+            ReceivedFiles.skip(in);
+            return;
         }
-        if (directory != null) {
-            try {
-                if (!isPassedOver) {
-                    CopyFolder.take(directory, copyName);
-                    return;
-                }
-            } catch (IOException failure) {
-                SavedCopy.warn(schema, failure);
+        try (var files = new ReceivedFiles(Workspace::create)) {
+            Path directory = files.read(in);
+            if (directory != null) {
+                CopyFolder.take(directory, copyName);
             }
-            Workspace.remove(directory);
+        } catch (IOException failure) {
+            SavedCopy.warn(schema, failure);
         }
-    }
-
-    private static Path fileIn(Path directory, byte[] name) throws IOException {
-        String text = new String(name, ISO_8859_1);
-        if (!text.matches("\\w[\\w.-]*")) {
-            throw new IOException("it holds a file with a strange name");
-        }
-        return directory.resolve(text);
     }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 record SavedCopy(Path directory, CompletableFuture<Optional<Opened>> opened) {
     /** An index to go on with, which leaves the copy as it is. */
-    record Opened(Home home, SavedDigests digests) {}
+    record Opened(BackingIndex backing, SavedDigests digests) {}
 
     /** Starts to open the latest copy of a definition, or returns null if there is none. */
     static @Nullable SavedCopy find(String name, Schema schema) {
@@ -38,17 +38,17 @@ record SavedCopy(Path directory, CompletableFuture<Optional<Opened>> opened) {
     }
 
     private static Optional<Opened> open(Path copy, Path directory, Schema schema) {
-        Home home = null;
+        BackingIndex backing = null;
         try {
             CopyFolder.share(copy, directory);
             VectorIndex.verify(directory);
-            home = Home.open(schema, directory);
-            var opened = new Opened(home, new SavedDigests(home.index()));
+            backing = BackingIndex.open(schema, directory);
+            var opened = new Opened(backing, new SavedDigests(backing.index()));
             Server.notice("Loaded the saved index " + schema.name());
             return Optional.of(opened);
         } catch (IOException | RuntimeException | OutOfMemoryError failure) {
             warn(schema, failure);
-            Optional.ofNullable(home).ifPresentOrElse(Home::close, () -> Workspace.remove(directory));
+            Optional.ofNullable(backing).ifPresentOrElse(BackingIndex::close, () -> Workspace.remove(directory));
             return Optional.empty();
         }
     }
@@ -58,6 +58,7 @@ record SavedCopy(Path directory, CompletableFuture<Optional<Opened>> opened) {
     }
 
     void close() {
-        var _ = opened.thenAcceptAsync(found -> found.map(Opened::home).ifPresent(Home::close), Writer.THREADS);
+        var _ = opened.thenAcceptAsync(
+                found -> found.map(Opened::backing).ifPresent(BackingIndex::close), Writer.THREADS);
     }
 }

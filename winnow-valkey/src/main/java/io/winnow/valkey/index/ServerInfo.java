@@ -10,10 +10,10 @@ import java.util.function.ToLongFunction;
 public final class ServerInfo {
     private ServerInfo() {}
 
-    public static Map<String, Object> of(Collection<Follower> indexes, Map<String, Long> counters) {
-        ToLongFunction<ToLongFunction<Follower>> sum =
+    public static Map<String, Object> of(Collection<Indexer> indexes, Map<String, Long> counters) {
+        ToLongFunction<ToLongFunction<Indexer>> sum =
                 measure -> indexes.stream().mapToLong(measure).sum();
-        long bytes = sum.applyAsLong(Follower::bytes);
+        long bytes = sum.applyAsLong(Indexer::bytes);
         Map<String, Object> fields = new TreeMap<>(counters);
         fields.put("number_of_indexes", indexes.size());
         fields.put(
@@ -36,10 +36,10 @@ public final class ServerInfo {
         fields.put("unsaved_documents", sum.applyAsLong(index -> index.copies.unsaved()));
         fields.put("indexed_writes_count", sum.applyAsLong(index -> index.mirror.writes()));
         fields.put("query_queue_size", Readers.queued());
-        fields.put("writer_queue_size", sum.applyAsLong(Follower::waitingKeys));
+        fields.put("writer_queue_size", sum.applyAsLong(Indexer::waitingKeys));
         fields.put(
                 "background_indexing_status",
-                indexes.stream().anyMatch(Follower::isBackfilling) ? "IN_PROGRESS" : "NO_ACTIVITY");
+                indexes.stream().anyMatch(Indexer::isBackfilling) ? "IN_PROGRESS" : "NO_ACTIVITY");
         return fields;
     }
 }

@@ -29,11 +29,7 @@ public record ValueCounts(List<Facets.Count> values, int missing) {
      * the keys can tell.
      */
     public static CompletableFuture<Optional<Object>> find(
-            Follower index,
-            Request request,
-            boolean canWait,
-            Deadline deadline,
-            Function<ValueCounts, Object> toReply) {
+            Indexer index, Request request, boolean canWait, Deadline deadline, Function<ValueCounts, Object> toReply) {
         if (!Verbatim.isKept(index.schema, request.field)) {
             return CompletableFuture.completedFuture(Optional.empty());
         }

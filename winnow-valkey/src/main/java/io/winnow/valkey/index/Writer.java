@@ -30,7 +30,7 @@ final class Writer {
     private final Runnable onProgress;
     private final Deque<Chunk> chunks = new ArrayDeque<>();
     private final @Nullable SavedCopy saved;
-    private boolean hasMovedIn;
+    private boolean hasOpened;
     private long backlog;
     private long applied = -1;
     private boolean isRunning;
@@ -96,9 +96,9 @@ final class Writer {
 
     private void run() {
         try {
-            if (!hasMovedIn) {
-                hasMovedIn = true;
-                mirror.moveIn(saved == null ? Optional.empty() : saved.opened().join());
+            if (!hasOpened) {
+                hasOpened = true;
+                mirror.open(saved == null ? Optional.empty() : saved.opened().join());
             }
         } catch (RuntimeException | Error thrown) {
             fail(thrown);

@@ -1,5 +1,6 @@
 package io.winnow.valkey.server;
 
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The module's part of an RDB file that is being loaded. A short read throws, which fails the load. */
@@ -11,6 +12,13 @@ public interface RdbInput {
     /** Returns the next item of a list as saving.c writes it, or null at its end. */
     default byte @Nullable [] item() {
         return number() == 0 ? null : bytes();
+    }
+
+    /** Reads a list to its end. */
+    default void forEachItem(Consumer<byte[]> action) {
+        for (byte[] item; (item = item()) != null; ) {
+            action.accept(item);
+        }
     }
 
     /** Reads from the server's {@code ValkeyModuleIO}. */

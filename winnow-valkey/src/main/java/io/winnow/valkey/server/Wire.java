@@ -98,6 +98,16 @@ public final class Wire {
             return get(index, Number.class).longValue();
         }
 
+        public int integer(int index) {
+            long number = number(index);
+            CommandError.require(number == (int) number, "a value is malformed");
+            return (int) number;
+        }
+
+        public double real(int index) {
+            return get(index, Double.class);
+        }
+
         public String text(int index) {
             return get(index, String.class);
         }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param directory null if the index is all in memory
  */
-record Home(VectorIndex index, @Nullable Path directory) implements AutoCloseable {
+record BackingIndex(VectorIndex index, @Nullable Path directory) implements AutoCloseable {
     /** Narrower vectors take little more room than their edges. */
     private static final int WIDE = 128;
 
@@ -59,8 +59,8 @@ record Home(VectorIndex index, @Nullable Path directory) implements AutoCloseabl
     }
 
     /** Returns an index that is cheap to make, and only good for exact searches. */
-    static Home forFewKeys(Schema schema) {
-        return new Home(
+    static BackingIndex forFewKeys(Schema schema) {
+        return new BackingIndex(
                 create(schema, settings -> plain(settings.dimension(), settings.metric()), IndexBuilder::inMemory),
                 null);
     }
@@ -72,11 +72,11 @@ record Home(VectorIndex index, @Nullable Path directory) implements AutoCloseabl
     }
 
     /** Returns an empty index. It may wait for the disk, so this is not for the main thread. */
-    static Home empty(Schema schema) {
+    static BackingIndex empty(Schema schema) {
         if (wantsFiles(schema)) {
             try {
                 Path directory = Workspace.create();
-                return new Home(
+                return new BackingIndex(
                         create(
                                 schema,
                                 same -> same,
@@ -86,18 +86,18 @@ record Home(VectorIndex index, @Nullable Path directory) implements AutoCloseabl
                 Server.warn("Index " + schema.name() + " keeps its vectors in memory, for want of files: " + failure);
             }
         }
-        return new Home(create(schema, same -> same, IndexBuilder::inMemory), null);
+        return new BackingIndex(create(schema, same -> same, IndexBuilder::inMemory), null);
     }
 
     /** Opens a saved index, and takes over its directory unless it throws. */
-    static Home open(Schema schema, Path directory) {
+    static BackingIndex open(Schema schema, Path directory) {
         IndexBuilder builder = builder(schema, same -> same);
         if (wantsFiles(schema)) {
-            return new Home(builder.withoutLog().open(directory), directory);
+            return new BackingIndex(builder.withoutLog().open(directory), directory);
         }
-        var home = new Home(builder.load(directory), null);
+        var backing = new BackingIndex(builder.load(directory), null);
         Workspace.remove(directory);
-        return home;
+        return backing;
     }
 
     /** Returns a new directory of the workspace that holds the index as it is now. */

@@ -5,7 +5,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The keys that change while searches run. Only the watches hold on to the chain, so it is as long as the oldest needs. */
-final class Changes {
+final class ChangeLog {
     private static final class Link {
         final String key;
 

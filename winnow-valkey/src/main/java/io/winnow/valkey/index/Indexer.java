@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps one index up with the keyspace, on the main thread. A change only marks its key. Between commands the marked
  * keys, and at first all keys, are read and handed to a {@link Writer}, no faster than it takes them.
  */
-public final class Follower {
+public final class Indexer {
     private static final long MAX_BACKLOG = 16 << 20;
 
     private static final int MARKS_PER_SCAN_STEP = 64;
@@ -39,7 +39,7 @@ public final class Follower {
 
     final Schema schema;
     final Mirror mirror;
-    final Changes changes = new Changes();
+    final ChangeLog changes = new ChangeLog();
     final Copies copies;
     final Linking linking;
     private final Writer writer;
@@ -70,7 +70,7 @@ public final class Follower {
     private boolean isClosed;
 
     /** Starts from an empty mirror, or from a saved one that the scan brings up to date. It does not own the members. */
-    Follower(
+    Indexer(
             Schema schema,
             int db,
             String copyName,

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A key's values in the library's terms. */
-final class Parsed {
+final class ParsedKey {
     private final String key;
     private final Schema schema;
     private final Map<String, @Nullable Object> values = new HashMap<>();
@@ -35,7 +35,7 @@ final class Parsed {
     private int failures;
     private boolean isInvalid;
 
-    Parsed(Update update, List<@Nullable String> read, Schema schema) {
+    ParsedKey(Update update, List<@Nullable String> read, Schema schema) {
         this.key = update.key();
         this.digest = update.digest();
         this.schema = schema;
