@@ -1,7 +1,10 @@
 package io.winnow.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jhdf.HdfFile;
+import io.jhdf.WritableHdfFile;
 import io.winnow.Attributes;
 import io.winnow.Document;
 import java.io.IOException;
@@ -15,6 +18,8 @@ import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -147,5 +152,38 @@ class FormatsTest extends CommandTest {
                 .contains("0,1,1360,5.2509");
         assertThat(failure("add", folder.resolve("dot"), saved.resolve("static-f32-dot")))
                 .contains("--metric");
+    }
+
+    @Test
+    void bytesOfNumPyThatAreNoTextAreNotGarbled() throws IOException {
+        Path archive = folder.resolve("digests.npz");
+        try (var zip = new ZipOutputStream(Files.newOutputStream(archive))) {
+            addArray(zip, "embedding", "|u1", "2, 2", 1, 2, 3, 4);
+            addArray(zip, "digest", "|S2", "2,", 0xfe, 0, 0xff, 0);
+        }
+        assertThat(failure("add", index(), archive)).contains("digest", "not UTF-8");
+        ok("add", index(), archive, "--type", "digest=skip");
+    }
+
+    private static void addArray(ZipOutputStream zip, String name, String type, String shape, int... bytes)
+            throws IOException {
+        String header = "{'descr': '%s', 'fortran_order': False, 'shape': (%s)}".formatted(type, shape);
+        zip.putNextEntry(new ZipEntry(name + ".npy"));
+        zip.write(("\u0093NUMPY\1\0" + (char) header.length() + "\0" + header).getBytes(ISO_8859_1));
+        for (int value : bytes) {
+            zip.write(value);
+        }
+    }
+
+    /** PyTables stores booleans as bit fields. */
+    @Test
+    void aBitFieldOfHdf5IsABoolean() {
+        Path file = folder.resolve("flags.h5");
+        try (WritableHdfFile hdf = HdfFile.write(file)) {
+            hdf.putDataset("embedding", new float[][] {{1, 0}, {0, 1}});
+            hdf.putDataset("sold", new boolean[] {true, false});
+        }
+        ok("add", index(), file);
+        assertThat(contents(index()).values()).containsExactly("{sold=true}", "{sold=false}");
     }
 }

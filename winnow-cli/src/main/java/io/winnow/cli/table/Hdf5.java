@@ -53,15 +53,18 @@ final class Hdf5 extends ArrayTable {
 
     private static Array array(Input file, Dataset dataset) {
         int[] shape = dataset.getDimensions();
-        boolean isNumbers = dataset.getJavaType().isPrimitive();
+        Class<?> type = dataset.getJavaType();
         boolean isReadable = shape.length == 1
-                ? isNumbers || dataset.getJavaType() == String.class
-                : shape.length == 2 && isNumbers && shape[1] >= 1 && shape[1] <= Limits.MAX_DIMENSION;
+                ? type.isPrimitive() || type == String.class
+                : shape.length == 2
+                        && type.isPrimitive()
+                        && type != boolean.class
+                        && shape[1] >= 1
+                        && shape[1] <= Limits.MAX_DIMENSION;
         return isReadable
                 ? new Slices(file, dataset)
                 : new Array.Unreadable(
-                        shape[0],
-                        dataset.getJavaType().getSimpleName() + " values in the shape " + Arrays.toString(shape));
+                        shape[0], type.getSimpleName() + " values in the shape " + Arrays.toString(shape));
     }
 
     @Override
@@ -112,7 +115,7 @@ final class Hdf5 extends ArrayTable {
             Object value = java.lang.reflect.Array.get(slice, (int) (row - first));
             return switch (value) {
                 case Integer _, Short _, Byte _ -> ((Number) value).longValue();
-                case float[] _, String _, Number _ -> value;
+                case float[] _, String _, Number _, Boolean _ -> value;
                 default -> floats(value);
             };
         }

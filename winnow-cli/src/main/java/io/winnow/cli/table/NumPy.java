@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
@@ -33,6 +34,7 @@ final class NumPy {
     private static final Pattern LENGTH = Pattern.compile("\\d{1,18}");
     private static final Pattern TEXT = Pattern.compile("([US])([1-9]\\d{0,6})");
 
+    private static final Pattern PADDING = Pattern.compile("(?<!\0)\0++\\z");
     private static final Map<String, Element> ELEMENTS = Map.ofEntries(
             Map.entry("f2", Element.FLOAT16),
             Map.entry("f4", Element.FLOAT32),
@@ -78,7 +80,7 @@ final class NumPy {
     /** Reads an array. One with a single dimension is one vector if it is alone, and else a value for each row. */
     static Array array(Input file, boolean isAlone) {
         MemorySegment whole = file.map(12);
-        if (!text(whole.asSlice(0, MAGIC.length()), ISO_8859_1).equals(MAGIC)) {
+        if (!text(whole.asSlice(0, MAGIC.length())).equals(MAGIC)) {
             throw new InputException(file.name(), "this is not a NumPy .npy file");
         }
         boolean isFirstVersion = whole.get(ValueLayout.JAVA_BYTE, 6) == 1;
@@ -87,7 +89,7 @@ final class NumPy {
         if (length > MAX_LENGTH || start + length > whole.byteSize()) {
             throw new InputException(file.name(), "the file is cut short within its header");
         }
-        String header = text(whole.asSlice(start, length), ISO_8859_1);
+        String header = text(whole.asSlice(start, length));
         MemorySegment data = whole.asSlice(start + length);
         List<Long> shape = Array.squeeze(SHAPE.matcher(header)
                 .results()
@@ -144,8 +146,17 @@ final class NumPy {
             throw new InputException(file.name(), "the file is cut short");
         }
         Charset charset = !isWide ? UTF_8 : isBigEndian ? StandardCharsets.UTF_32BE : StandardCharsets.UTF_32LE;
-        return new Values(
-                rows, row -> text(data.asSlice(row * width, width), charset).replaceFirst("(?<!\0)\0++\\z", ""));
+        return new Values(rows, row -> paddedText(data.asSlice(row * width, width), charset));
+    }
+
+    /** Bytes such as a digest's are no text. Replacing what is broken in them would make different ids equal. */
+    private static Object paddedText(MemorySegment bytes, Charset charset) {
+        try {
+            return PADDING.matcher(charset.newDecoder().decode(bytes.asByteBuffer()))
+                    .replaceFirst("");
+        } catch (CharacterCodingException _) {
+            return new Table.Unreadable("bytes that are not " + charset + " text");
+        }
     }
 
     /** NumPy's "not a time" is the least long. */
@@ -160,8 +171,8 @@ final class NumPy {
         }
     }
 
-    private static String text(MemorySegment bytes, Charset charset) {
-        return new String(bytes.toArray(ValueLayout.JAVA_BYTE), charset);
+    private static String text(MemorySegment bytes) {
+        return new String(bytes.toArray(ValueLayout.JAVA_BYTE), ISO_8859_1);
     }
 
     private record Values(long rows, LongFunction<@Nullable Object> cells) implements Array {
