@@ -19,7 +19,7 @@ ROOT = MODULE.parent
 TARGET = MODULE / "target"
 JAVA_MODULES = "java.base,java.logging,jdk.incubator.vector,jdk.management"  # Lucene warns without the last
 
-# The package reaches the library through ctypes, so one wheel serves every version of Python.
+# The package uses only ctypes and CPython's stable ABI, so one wheel serves every version of CPython.
 TAG = "py3-none-" + sysconfig.get_platform().replace("-", "_").replace(".", "_")
 
 
@@ -37,12 +37,18 @@ def find_jdk() -> str:
     return subprocess.check_output([ROOT / "scripts/find-jdk"], text=True).strip()
 
 
+def compile_c(*arguments: str | Path) -> None:
+    compiler = [os.environ.get("CC", "cc"), "-Wall", "-Wextra", "-Werror", f"-I{ROOT}/winnow-c/src/main/include"]
+    subprocess.run([*compiler, *arguments], check=True)
+
+
 def lay_out(package: Path) -> None:
     """Puts the library, its jars and a Java runtime in the package, where the library looks for them."""
     shutil.copytree(MODULE / "src/main/python/winnow", package, ignore=shutil.ignore_patterns("__pycache__"))
     lib, runtime = package / "_native/lib", package / "_native/runtime"
     (lib / "java").mkdir(parents=True)
     shutil.copy(max((ROOT / "winnow-c/target").glob("libsvs_c_api.so.*")), lib / "libwinnow.so")
+    compile_c(MODULE / "src/main/c/values.c", "-O2", "-shared", "-fPIC", "-o", lib / "libwinnow_python.so")
     for jar in (TARGET / "jars").read_text().split(os.pathsep):
         shutil.copy(jar, lib / "java")
     options = ["--no-header-files", "--no-man-pages", "--add-modules", JAVA_MODULES]
@@ -58,8 +64,7 @@ def archive_classes(library: Path, java: Path) -> None:
     """
     with tempfile.TemporaryDirectory() as scratch:
         program, classes = f"{scratch}/rehearsal", f"{scratch}/classes"
-        compiler = [os.environ.get("CC", "cc"), "-Wall", "-Wextra", "-Werror", f"-I{ROOT}/winnow-c/src/main/include"]
-        subprocess.run([*compiler, MODULE / "src/build/rehearsal.c", library, "-o", program], check=True)
+        compile_c(MODULE / "src/build/rehearsal.c", library, "-o", program)
         # The program asks for the library by its soname, which the wheel has no link for.
         Path(scratch, "libsvs_c_api.so.0").symlink_to(library)
         environment = {"LD_LIBRARY_PATH": scratch, "WINNOW_JAVA_OPTS": "-XX:DumpLoadedClassList=classes"}

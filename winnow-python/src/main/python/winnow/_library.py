@@ -35,8 +35,10 @@ _EXCEPTIONS: dict[int, type[Exception]] = {
 }
 _CANNOT_RUN = 7
 
+NATIVE = Path(__file__).parent / "_native" / "lib"
+
 # Loading starts no JVM; the first call that needs one does. Every call through CDLL releases the GIL.
-_library = ctypes.CDLL(str(Path(__file__).parent / "_native" / "lib" / "libwinnow.so"))
+_library = ctypes.CDLL(str(NATIVE / "libwinnow.so"))
 
 
 def _function(name: str, result: Any, words: int) -> Callable[..., Any]:

@@ -35,7 +35,7 @@ class _Row:
         self.narrow(0)
 
     def narrow(self, length: int) -> None:
-        """Makes views of so many results. Slicing is dear, and most searches find as many as the last."""
+        """Makes views of this many results. Slicing is slow, and most searches find as many as the last."""
         self.length, self.found_ids, self.found_distances = length, self.ids[:length], self.distances[:length]
 
 
@@ -80,7 +80,7 @@ class Searchable(Resource):
         if is_plain and where is None and not len(params):
             record = None
         elif is_plain and type(where) is str and type(params) in (list, tuple):
-            record = Options.of_filter(where, params)
+            record = Options({"where": where, "params": params})
         else:
             options = selection(where, params, ids) | {"on": on, "recall": recall, "window": window}
             if not is_short:

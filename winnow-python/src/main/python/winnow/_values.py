@@ -1,11 +1,14 @@
-"""Converts between Python's values and the `winnow_value_t` of winnow_value.h."""
+"""Converts between Python's values and the `winnow_value_t` of winnow_value.h.
+
+values.c does the usual types, which are None, bool, int, float, str, list, tuple and dict. It asks here about the rest.
+"""
 
 import ctypes
 import datetime as dt
 import numbers
 import struct
 import uuid
-from collections.abc import Collection, Mapping, Sequence, Set
+from collections.abc import Mapping, Set
 from decimal import Decimal
 from typing import Any
 
@@ -13,16 +16,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from winnow._columns import column, is_one
-from winnow._library import c_name, free
+from winnow._library import NATIVE, c_name, free
 from winnow._results import Point
 
 (NULL, BOOLEAN, INTEGER, REAL, TIMESTAMP, LOCAL_TIMESTAMP, DATE, STRING, BYTES, POINT, FLAG, RECORD, LIST) = range(13)
 (BOOLEANS, INTEGERS, REALS, TIMESTAMPS, LOCAL_TIMESTAMPS, STRINGS, FLOATS) = range(13, 20)
-
-_VALUE = struct.Struct("=QI4xQq")  # name, type, count, and the union
-_REAL_VALUE = struct.Struct("=QI4xQd")
-_TWO_VALUES = struct.Struct("=" + 2 * "QI4xQq")
-_POINT = struct.Struct("=dd")
 
 # For each type of time: where its count starts, and the unit in Python's terms and in NumPy's.
 _TIMES: dict[int, tuple[Any, dt.timedelta, str]] = {
@@ -31,17 +29,11 @@ _TIMES: dict[int, tuple[Any, dt.timedelta, str]] = {
     DATE: (dt.date(1970, 1, 1), dt.timedelta(days=1), "datetime64[D]"),
 }
 
-_pack = _VALUE.pack
-
-# How far into a bytes object its content lies. Adding this to its id is several times as fast as asking each time.
-_content_of = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object)(("PyBytes_AsString", ctypes.pythonapi))
-_CONTENT: int = _content_of(_probe := b"probe") - id(_probe)
-
-_FILTER_NAMES = b"where", b"params"
-_WHERE, _PARAMS = (id(name) + _CONTENT for name in _FILTER_NAMES)
-
-# A list of this many integers or strings is faster to pass as one array than item by item.
-_LONG_LIST = 16
+# Calls through PyDLL keep the GIL, and raise the exception that C has set.
+_values = ctypes.PyDLL(str(NATIVE / "libwinnow_python.so"))
+_pack, _unpack = _values.winnow_python_pack, _values.winnow_python_unpack
+_pack.argtypes, _unpack.argtypes = [ctypes.py_object] * 3, [ctypes.c_void_p, ctypes.py_object]
+_pack.restype = _unpack.restype = ctypes.py_object
 
 
 class Options:
@@ -51,116 +43,69 @@ class Options:
 
     def __init__(self, fields: Mapping[str, object]) -> None:
         self._held: list[object] = []
-        items = []
-        for name, value in fields.items():
-            if value is not None:
-                items.append(self._value(self._hold(name.encode()), value))
-        self._as_parameter_ = _pack(0, RECORD, len(items), self._hold(b"".join(items)))
+        given = {name: value for name, value in fields.items() if value is not None}
+        self._as_parameter_: bytes = _pack(given, self._held, _describe)
 
-    @staticmethod
-    def of_filter(where: str, params: Sequence[object]) -> "Options":
-        """Returns the record of a filter and its parameters, in a third of the time that a dict of them takes."""
-        self = object.__new__(Options)
-        text = where.encode()
-        self._held = []
-        values = self._value(0, params[0]) if len(params) == 1 else b"".join([self._value(0, v) for v in params])
-        fields = _TWO_VALUES.pack(
-            _WHERE, STRING, len(text), id(text) + _CONTENT, _PARAMS, LIST, len(params), id(values) + _CONTENT
-        )
-        self._held += text, values, fields
-        self._as_parameter_ = _pack(0, RECORD, 2, id(fields) + _CONTENT)
-        return self
 
-    def _hold(self, content: bytes) -> int:
-        self._held.append(content)
-        return id(content) + _CONTENT
+def _describe(value: object) -> object:
+    """Returns a usual value to pass in this one's place, or a tuple of its type, its count and its content.
 
-    def _record(self, name: int, fields: Mapping[Any, object]) -> bytes:
-        items = [self._value(self._hold(c_name(field)), value) for field, value in fields.items()]
-        return _pack(name, RECORD, len(items), self._hold(b"".join(items)))
+    The content is bytes to point to, or an integer.
+    """
+    if isinstance(value, np.ndarray):
+        return _describe_array(value)
+    if isinstance(value, str):
+        return STRING, len(text := value.encode()), text
+    if isinstance(value, (bytes, bytearray, memoryview)):
+        return BYTES, len(content := bytes(value)), content
+    if isinstance(value, Point):
+        return POINT, 2, struct.pack("=dd", *value)
+    if isinstance(value, (tuple, list, range, Set)):
+        return list(value)
+    if isinstance(value, Mapping):
+        return {c_name(name).decode(): item for name, item in value.items()}
+    if type(value).__name__ in ("NAType", "NaTType"):  # pandas' missing values
+        return None
+    if isinstance(value, (dt.date, np.datetime64)):
+        return _describe_time(value)
+    if isinstance(value, np.bool_):
+        return bool(value)
+    if isinstance(value, numbers.Integral) and not isinstance(value, np.timedelta64):
+        if not -(2**63) <= int(value) < 2**63:
+            raise ValueError(f"{value} does not fit a signed 64-bit integer")
+        return int(value)
+    if isinstance(value, float):
+        return float(value)
+    if isinstance(value, (np.floating, Decimal)):
+        # Through its decimal form, so that a float32 of 19.9 equals the 19.9 of a filter.
+        return float(str(value))
+    if isinstance(value, uuid.UUID):
+        return str(value)
+    if isinstance(value, ctypes.c_bool):
+        return FLAG, 1, ctypes.addressof(value)
+    if not is_one(value):  # a pandas Series or an Arrow array, say
+        return column(value)
+    raise TypeError(f"Winnow cannot take a value of the type {type(value).__name__}: {value!r}")
 
-    def _list(self, name: int, values: Collection[Any]) -> bytes:
-        if len(values) >= _LONG_LIST:
-            types = set(map(type, values))
-            if types == {int} and min(values) >= -(2**63) and max(values) < 2**63:
-                return _pack(name, INTEGERS, len(values), self._hold(struct.pack(f"={len(values)}q", *values)))
-            if types == {str} and (strings := self._strings(name, values)):
-                return strings
-        items = [self._value(0, value) for value in values]
-        return _pack(name, LIST, len(items), self._hold(b"".join(items)))
 
-    def _strings(self, name: int, values: Collection[str]) -> bytes | None:
-        """Returns an array of C strings, or None if one has a zero character, at which C would end it."""
-        text = ("\0" + "\0".join(values)).encode()
-        zeros = np.flatnonzero(np.frombuffer(text, np.uint8) == 0)
-        if len(zeros) > len(values):
-            return None
-        return _pack(name, STRINGS, len(values), self._hold((zeros + (self._hold(text) + 1)).tobytes()))
+def _describe_time(time: dt.date | np.datetime64) -> tuple[int, int, int]:
+    if isinstance(time, np.datetime64):
+        code = DATE if _is_dates(time.dtype) else LOCAL_TIMESTAMP
+        return NULL if np.isnat(time) else code, 0, int(time.astype(_TIMES[code][2]).astype("int64"))
+    code = DATE if not isinstance(time, dt.datetime) else TIMESTAMP if time.tzinfo else LOCAL_TIMESTAMP
+    epoch, unit, _ = _TIMES[code]
+    return code, 0, (time - epoch) // unit
 
-    def _value(self, name: int, value: object) -> bytes:
-        # The usual types come first: these lines are most of what a filtered search costs in Python.
-        if type(value) is int:
-            if not -(2**63) <= value < 2**63:
-                raise ValueError(f"{value} does not fit a signed 64-bit integer")
-            return _pack(name, INTEGER, 0, value)
-        if isinstance(value, str):
-            text = value.encode()
-            return _pack(name, STRING, len(text), self._hold(text))
-        if type(value) is list:
-            return self._list(name, value)
-        if isinstance(value, float):
-            return _REAL_VALUE.pack(name, REAL, 0, value)
-        if value is None:
-            return _pack(name, NULL, 0, 0)
-        if isinstance(value, np.ndarray):
-            return self._array(name, value)
-        if isinstance(value, Point):
-            return _pack(name, POINT, 2, self._hold(_POINT.pack(*value)))
-        if isinstance(value, Mapping):
-            return self._record(name, value)
-        if isinstance(value, (tuple, list, range, Set)):
-            return self._list(name, value)
-        return self._rare_value(name, value)
 
-    def _rare_value(self, name: int, value: object) -> bytes:
-        if isinstance(value, (bool, np.bool_)):
-            return _pack(name, BOOLEAN, 0, int(value))
-        if isinstance(value, (bytes, bytearray, memoryview)):
-            content = bytes(value)
-            return _pack(name, BYTES, len(content), self._hold(content))
-        if type(value).__name__ in ("NAType", "NaTType"):  # pandas' missing values
-            return self._value(name, None)
-        if isinstance(value, dt.date):
-            code = DATE if not isinstance(value, dt.datetime) else TIMESTAMP if value.tzinfo else LOCAL_TIMESTAMP
-            epoch, unit, _ = _TIMES[code]
-            return _pack(name, code, 0, (value - epoch) // unit)
-        if isinstance(value, np.datetime64):
-            code = DATE if _is_dates(value.dtype) else LOCAL_TIMESTAMP
-            return _pack(name, NULL if np.isnat(value) else code, 0, int(value.astype(_TIMES[code][2]).astype("int64")))
-        if isinstance(value, numbers.Integral) and not isinstance(value, np.timedelta64):
-            return self._value(name, int(value))
-        if isinstance(value, (np.floating, Decimal)):
-            # Through its decimal form, so that a float32 of 19.9 equals the 19.9 of a filter.
-            return self._value(name, float(str(value)))
-        if isinstance(value, uuid.UUID):
-            return self._value(name, str(value))
-        if not is_one(value):  # a pandas Series or an Arrow array, say
-            return self._value(name, column(value))
-        if isinstance(value, ctypes.c_bool):
-            self._held.append(value)
-            return _pack(name, FLAG, 1, ctypes.addressof(value))
-        raise TypeError(f"Winnow cannot take a value of the type {type(value).__name__}: {value!r}")
-
-    def _array(self, name: int, array: NDArray[Any]) -> bytes:
-        if array.ndim == 0:
-            return self._value(name, array[()])
-        layout = _layout(array)
-        if layout is None:
-            return self._list(name, [None if item is np.ma.masked else item for item in array])
-        code, dtype = layout
-        packed = np.ascontiguousarray(array, dtype)
-        self._held.append(packed)
-        return _pack(name, code, packed.size, packed.ctypes.data)
+def _describe_array(array: NDArray[Any]) -> object:
+    if array.ndim == 0:
+        item = array[()]
+        return list(item) if type(item) is tuple else item
+    layout = _layout(array)
+    if layout is None:
+        return [None if item is np.ma.masked else item for item in array]
+    code, dtype = layout
+    return code, array.size, np.asarray(array, dtype).tobytes()
 
 
 def _layout(array: NDArray[Any]) -> tuple[int, str] | None:
@@ -181,63 +126,22 @@ def _is_dates(dtype: np.dtype[Any]) -> bool:
     return np.datetime_data(dtype)[0] in ("Y", "M", "W", "D")
 
 
-# An answer is one block that starts with its root. Only the part of this view that the answer points to is read.
-_Block = ctypes.c_char * 2**48
-
-
 def take(answer: int) -> Any:
     """Returns an answer as lists, dicts and plain values, and frees it."""
-    block: Any = _Block.from_address(answer)
-    reals = memoryview(block).cast("B").cast("d")
-    names: dict[int, str] = {}
-
-    def name_at(address: int) -> str:
-        name = names[address] = ctypes.string_at(address).decode()
-        return name
-
-    def read_all(start: int, count: int, are_fields: bool) -> Any:
-        # A call for each value would double the time, so the usual types are read in this loop.
-        fields, items = {}, []
-        value: Any
-        for at, code, size, word in _VALUE.iter_unpack(block[start : start + count * _VALUE.size]):
-            start += _VALUE.size
-            if code == INTEGER:
-                value = word
-            elif code == STRING:
-                value = block[word - answer : word - answer + size].decode()
-            elif code == REAL:
-                value = reals[start // 8 - 1]  # the value's last word
-            elif code in (RECORD, LIST):
-                value = read_all(word - answer, size, code == RECORD)
-            else:
-                value = None if code == NULL else read_other(code, size, word)
-            if are_fields:
-                fields[names.get(at) or name_at(at)] = value
-            else:
-                items.append(value)
-        return fields if are_fields else items
-
-    def read_other(code: int, count: int, word: int) -> Any:
-        start = word - answer
-        if code == BYTES:
-            return block[start : start + count]
-        if code == FLOATS:
-            return np.frombuffer(block, np.float32, count, start).copy()
-        if code == POINT:
-            return Point(*_POINT.unpack_from(block, start))
-        if code in _TIMES:
-            return _time(code, word)
-        return bool(word)
-
     try:
-        return read_all(0, 1, False)[0]
+        return _unpack(answer, _convert)
     finally:
         free(answer)
 
 
-def _time(code: int, count: int) -> object:
+def _convert(code: int, plain: Any) -> object:
+    """Makes a vector of its bytes, a point of its two numbers, and a time of its count of units."""
+    if code == FLOATS:
+        return np.frombuffer(plain, np.float32)
+    if code == POINT:
+        return tuple.__new__(Point, plain)
     epoch, unit, dtype = _TIMES[code]
     try:
-        return epoch + count * unit
+        return epoch + plain * unit
     except OverflowError:  # past the year 9999
-        return np.int64(count).astype(dtype)
+        return np.int64(plain).astype(dtype)
