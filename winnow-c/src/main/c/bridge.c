@@ -9,7 +9,7 @@
 #include "settings.h"
 #include "winnow_jvm.h"
 
-/* Mirrored by io.winnow.c.Call. The message lies here so that Java can report with its heap full. */
+/* Mirrored by io.winnow.c.Entry. The message lies here so that Java can report with its heap full. */
 struct call {
     const char *function;
     const uintptr_t *arguments;

@@ -45,7 +45,7 @@ extern const struct object_type algorithm_type, training_type, storage_type, log
 /* Copies search parameters. NULL gives zeros, which stand for the index's defaults. */
 bool read_effort(svs_search_params_h params, struct effort *out, svs_error_h error);
 
-/* A builder's state at one moment. Every field is one word, and io.winnow.c.Builder reads them in this order. */
+/* A builder's state at one moment. Every field is one word, and io.winnow.c.Recipe reads them in this order. */
 struct recipe {
     size_t metric, dimension, degree, build_window, search_window;
     double alpha;

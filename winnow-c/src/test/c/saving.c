@@ -1,6 +1,7 @@
 /* Directories, streams, and the indexes that SVS saved beside SVS's own answers. */
 #include "check.h"
 
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -36,6 +37,13 @@ static void paths(float *rows, const char *scratch) {
     CHECK(size_of(svs_index_load(euclidean(), "\xff", E)) == 11);
     CHECK(size_of(svs_index_load(euclidean(), "../a/\xff", E)) == 10);
     INVALID(svs_index_load(euclidean(), "", E));
+
+    /* Nothing past a path's end may be read, as that need not be mapped. */
+    size_t page = (size_t)getpagesize();
+    char *pages = mmap(NULL, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    CHECK(mprotect(pages + page, page, PROT_NONE) == 0);
+    CHECK(size_of(svs_index_load(euclidean(), strcpy(pages + page - 2, "\xff"), E)) == 11);
+
     CHECK(mkdir("gone", 0700) == 0 && chdir("gone") == 0 && rmdir("../gone") == 0);
     FAILS(RUNTIME, svs_index_load(euclidean(), "\xff", E));
     CHECK(chdir(scratch) == 0);

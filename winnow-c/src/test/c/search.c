@@ -1,4 +1,4 @@
-/* Recall under filters, duplicates, each metric's order, and result buffers. */
+/* Recall under filters, duplicates, each metric's order, result buffers, and searches inside callbacks. */
 #include "check.h"
 
 enum { COUNT = 10000, QUERIES = 20 };
@@ -104,6 +104,58 @@ static void buffers(float *rows) {
     INVALID(svs_index_search_topk(index, rows + DIM, 1, K, &results, NULL, NULL, E));
 }
 
+/* An index of each interface, for the callbacks of another search to use. */
+struct nested {
+    svs_index_h index;
+    winnow_index_h documents;
+    const float *rows;
+    size_t calls;
+};
+
+/* Row i must find itself, whatever search this thread is in the middle of. */
+static void search_inside(struct nested *nested) {
+    size_t row = nested->calls++ % 100, found;
+    int64_t id;
+    float distance;
+    if (nested->calls > 50) return;
+    CHECK(nearest(nested->index, nested->rows + row * DIM) == row);
+    CHECK(winnow_search(nested->documents, nested->rows + row * DIM, 1, DIM, 1, NULL, &id, &distance, &found, NULL));
+    CHECK(found == 1 && id == (int64_t)row);
+}
+
+static bool passes_after_searching(void *self, UNUSED size_t id) { return search_inside(self), true; }
+static bool goes_on_after_searching(void *self) { return search_inside(self), false; }
+
+static void callbacks_that_search(const float *rows, const float *query) {
+    struct nested nested = {svs_index_build(euclidean(), rows, 3000, E), NULL, rows, 0};
+    nested.documents =
+        winnow_open(NULL, WINNOW_OPTIONS(winnow_integer("dimension", DIM), winnow_string("metric", "euclidean")), E);
+    int64_t ids[100];
+    for (int i = 0; i < 100; i++) ids[i] = i;
+    winnow_batch_h batch = winnow_batch_create(nested.documents, E);
+    OK(winnow_batch_put(batch, 100,
+                        WINNOW_OPTIONS(winnow_array("ids", WINNOW_INTEGERS, ids, 100),
+                                       winnow_array("vectors", WINNOW_FLOATS, rows, 100 * DIM)),
+                        E) &&
+       winnow_batch_commit(batch, NULL, E));
+
+    svs_id_filter_ops_t ops = SVS_INIT_ID_FILTER_OPS(passes_after_searching);
+    svs_id_filter_t filter = SVS_MAKE_INTERFACE(&nested, ops);
+    svs_search_params_h params = svs_search_params_create_vamana(200, E);
+    svs_search_results_t results = SVS_INIT_SEARCH_RESULTS();
+    OK(svs_index_set_num_threads(nested.index, 1, E));
+    OK(svs_search_params_set_cancel_callback(params, goes_on_after_searching, &nested, E));
+    for (winnow_plan_t plan = WINNOW_PLAN_GRAPH; plan <= WINNOW_PLAN_SCAN; plan++) {
+        nested.calls = 0;
+        OK(winnow_search_params_set_plan(params, plan, E));
+        OK(svs_index_search_topk(nested.index, query, 1, K, &results, params, &filter, E));
+        CHECK(nested.calls > 1 && results.total_results == K && results.indices[0] == nearest(nested.index, query));
+        for (int i = 0; i < K; i++) {
+            CHECK(fabsf(results.distances[i] - squared(query, rows + results.indices[i] * DIM)) < 1e-4f);
+        }
+    }
+}
+
 int main(void) {
     float *rows = random_rows(COUNT), *queries = random_rows(QUERIES);
     recall(rows, queries, 2);
@@ -112,5 +164,6 @@ int main(void) {
     duplicates();
     similarities(SVS_DISTANCE_METRIC_DOT_PRODUCT, 1, 8);
     similarities(SVS_DISTANCE_METRIC_COSINE, 0, 1);
+    callbacks_that_search(rows, queries);
     buffers(rows);
 }

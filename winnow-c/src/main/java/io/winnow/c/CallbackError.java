@@ -1,7 +1,12 @@
 package io.winnow.c;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** A fresh error handle, for a host's callback to report through. */
 final class CallbackError implements AutoCloseable {
+    /** Where an {@code svs_error_desc} has its message. */
+    private static final int MESSAGE = 8;
+
     final long handle = Callbacks.word(Helper.CREATE_ERROR.address(), 0, 0, 0, 0, 0);
 
     CallbackError() {
@@ -16,8 +21,8 @@ final class CallbackError implements AutoCloseable {
 
     /** Quotes the callback's own code and text. */
     String describe(String what) {
-        return what + " failed"
-                + (code() == 0 ? "" : " with code " + code() + ": " + Memory.text(Memory.word(handle + 8)));
+        String message = new String(Memory.bytesBeforeZero(Memory.word(handle + MESSAGE)), UTF_8);
+        return what + " failed" + (code() == 0 ? "" : " with code " + code() + ": " + message);
     }
 
     /** Returns a failure with the callback's code, if it gave one. */

@@ -17,6 +17,13 @@ import java.util.logging.LogRecord;
 /** The Java end of bridge.c. Nothing may be thrown out of an upcall, as that ends the host's process. */
 @SuppressWarnings("restricted")
 final class Entry {
+    // The fields of a struct call.
+    private static final int FUNCTION = 0;
+    private static final int ARGUMENTS = 8;
+    private static final int CODE = 16;
+    private static final int MESSAGE = 20;
+    private static final int MESSAGE_BYTES = 1024;
+
     private static final Map<Long, String> NAMES = new ConcurrentHashMap<>();
 
     /** Held, since a logger that nothing refers to forgets its settings. */
@@ -53,11 +60,14 @@ final class Entry {
     static long call(long call) {
         try {
             try {
-                String function = NAMES.computeIfAbsent(Memory.word(call), Memory::text);
-                return Functions.run(function, new Arguments(Memory.word(call + 8)));
+                String function = NAMES.computeIfAbsent(Memory.word(call + FUNCTION), Memory::text);
+                return Functions.run(function, new Arguments(Memory.word(call + ARGUMENTS)));
             } catch (Throwable thrown) {
-                Memory.putInt(call + 16, Failure.codeOf(thrown));
-                Memory.putText(call + 20, 1024, Objects.requireNonNullElse(thrown.getMessage(), thrown.toString()));
+                Memory.putInt(call + CODE, Failure.codeOf(thrown));
+                Memory.putText(
+                        call + MESSAGE,
+                        MESSAGE_BYTES,
+                        Objects.requireNonNullElse(thrown.getMessage(), thrown.toString()));
                 return 0;
             }
         } catch (Throwable _) {

@@ -8,11 +8,11 @@ import java.io.UncheckedIOException;
 public final class Failure extends RuntimeException {
     static final int GENERIC = 1;
     static final int INVALID_ARGUMENT = 2;
-    static final int OUT_OF_MEMORY = 3;
+    public static final int OUT_OF_MEMORY = 3;
     static final int NOT_IMPLEMENTED = 5;
     static final int RUNTIME = 7;
     static final int INVALID_OPERATION = 8;
-    static final int CANCELLED = 9;
+    public static final int CANCELLED = 9;
     static final int UNKNOWN = 1000;
 
     private final int code;

@@ -15,7 +15,7 @@ final class HostPaths {
 
     /** Returns the absolute path that a C string names. */
     static Path at(long address) {
-        String name = Memory.text(address, ISO_8859_1);
+        String name = new String(Memory.bytesBeforeZero(address), ISO_8859_1);
         Failure.require(!name.isEmpty(), "the path is empty");
         String absolute = name.startsWith("/") ? name : currentDirectory() + "/" + name;
         // The escapes of a file URI are the only way to give Java a name that its encoding cannot spell.
@@ -29,7 +29,7 @@ final class HostPaths {
             if (Callbacks.word(Helper.GET_CWD.address(), buffer, PATH_MAX, 0, 0, 0) == 0) {
                 throw new Failure(Failure.RUNTIME, "the current directory is gone, or its path is too long");
             }
-            return Memory.text(buffer, ISO_8859_1);
+            return new String(Memory.bytesBeforeZero(buffer), ISO_8859_1);
         }
     }
 }

@@ -6,9 +6,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.nio.charset.Charset;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CodingErrorAction;
 import java.util.AbstractList;
 import java.util.List;
@@ -19,7 +20,22 @@ import java.util.Objects;
 public final class Memory {
     private static final MemorySegment ALL = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
+    private static final VarHandle BYTE = JAVA_BYTE.varHandle();
+
     private Memory() {}
+
+    /** Returns one of the caller's buffers. */
+    public static MemorySegment buffer(long address, long bytes) {
+        if (address == 0 && bytes > 0) {
+            throw new IllegalArgumentException("a pointer is NULL, and its count is not 0");
+        }
+        return ALL.asSlice(address, bytes);
+    }
+
+    /** Reads a bool that another thread or a signal handler may set. */
+    public static boolean isSet(MemorySegment flag) {
+        return (byte) BYTE.getVolatile(flag, 0L) != 0;
+    }
 
     public static long word(long address) {
         return ALL.get(ValueLayout.JAVA_LONG_UNALIGNED, address);
@@ -82,16 +98,45 @@ public final class Memory {
                 vector.length);
     }
 
-    static long[] words(long address, int count) {
-        return ALL.asSlice(address, (long) count * Long.BYTES).toArray(ValueLayout.JAVA_LONG_UNALIGNED);
+    public static long[] words(long address, int count) {
+        return buffer(address, (long) count * Long.BYTES).toArray(ValueLayout.JAVA_LONG_UNALIGNED);
     }
 
+    /**
+     * Returns the bytes before the next zero. The JDK's {@code getString} reads up to seven bytes past it, which ends the
+     * process if the string lies at the end of a mapping.
+     */
+    static byte[] bytesBeforeZero(long address) {
+        long length = 0;
+        while (ALL.get(JAVA_BYTE, address + length) != 0) {
+            length++;
+        }
+        return bytes(address, length);
+    }
+
+    public static byte[] bytes(long address, long length) {
+        return buffer(address, length).toArray(JAVA_BYTE);
+    }
+
+    /** Reads UTF-8 that ends with a zero byte. */
     public static String text(long address) {
-        return ALL.getString(address);
+        return decode(bytesBeforeZero(address));
     }
 
-    static String text(long address, Charset charset) {
-        return ALL.getString(address, charset);
+    public static String text(long address, long length) {
+        return decode(bytes(address, length));
+    }
+
+    /** Broken bytes are refused, since replacing them would make different keys equal. */
+    private static String decode(byte[] utf8) {
+        String text = new String(utf8, UTF_8);
+        try {
+            return text.indexOf('\uFFFD') < 0
+                    ? text
+                    : UTF_8.newDecoder().decode(ByteBuffer.wrap(utf8)).toString();
+        } catch (CharacterCodingException broken) {
+            throw new IllegalArgumentException("a string is not UTF-8", broken);
+        }
     }
 
     /** Writes as much of a text as fits in a buffer. */

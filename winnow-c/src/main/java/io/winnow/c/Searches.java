@@ -56,11 +56,11 @@ final class Searches {
     /** A limit cuts the full row short, so that a limited row is always a prefix of it. */
     void within(float radius, long limit) {
         Failure.require(!Float.isNaN(radius), "the radius is NaN");
-        float reach = Math.clamp(Results.distanceOf(radius, metric), -Float.MAX_VALUE, Float.MAX_VALUE);
+        float distance = Math.clamp(Results.distanceOf(radius, metric), -Float.MAX_VALUE, Float.MAX_VALUE);
         List<List<Hit>> rows = run(
                 0,
                 count,
-                vector -> search(Query.within(vector, reach)).stream()
+                vector -> search(Query.within(vector, distance)).stream()
                         .filter(hit -> Results.isBetter(Results.score(hit, metric), radius, metric))
                         .limit(Math.min(limit, Limits.MAX_K))
                         .toList());

@@ -9,6 +9,7 @@ import io.winnow.Query;
 import io.winnow.SearchResult;
 import io.winnow.VectorCollection;
 import io.winnow.c.Arguments;
+import io.winnow.c.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,8 +28,11 @@ final class ArraySearch {
 
     private static final int HIT_BYTES = 48;
 
-    /** Where a thread's single queries are copied to. A new array for each was a fifth of what a call costs. */
-    private static final ThreadLocal<float[]> SCRATCH = ThreadLocal.withInitial(() -> new float[0]);
+    /**
+     * The arrays of a thread's last call, if that had one query. Making a new one was a fifth of what such a call costs.
+     * A call takes them away while it runs, so a call from inside one of the host's callbacks gets its own.
+     */
+    private static final ThreadLocal<float @Nullable [][]> SPARE = new ThreadLocal<>();
 
     private final VectorCollection documents;
     private final long queries;
@@ -51,38 +55,47 @@ final class ArraySearch {
         cancelled = Queries.cancellation(options).orElse(null);
         shared = Queries.shared(options);
         options.finish();
-        ids = Host.buffer(in.word(), (long) count * k * Long.BYTES);
-        distances = Host.buffer(in.word(), (long) count * k * Float.BYTES);
-        found = Host.buffer(in.word(), (long) count * Long.BYTES);
+        ids = Memory.buffer(in.word(), (long) count * k * Long.BYTES);
+        distances = Memory.buffer(in.word(), (long) count * k * Float.BYTES);
+        found = Memory.buffer(in.word(), (long) count * Long.BYTES);
     }
 
     void run() {
-        if (count == 1) {
-            if (SCRATCH.get().length != dimension) {
-                SCRATCH.set(new float[dimension]);
-            }
-            write(0, documents.search(query(0, SCRATCH.get())));
-            return;
-        }
-        long fitting = Math.max(1, ROUND_BYTES / ((long) dimension * Float.BYTES + (long) k * HIT_BYTES));
-        long enough = (long) QUERIES_PER_CORE * Runtime.getRuntime().availableProcessors();
-        int round = (int) Math.min(count, Math.min(fitting, enough));
-        float[][] vectors = new float[round][dimension];
+        int round = count <= 1 ? 1 : queriesInRound();
+        float[][] vectors = takeArrays(round);
         for (int first = 0; first < count; first += round) {
-            List<Query> some = new ArrayList<>();
+            List<Query> some = new ArrayList<>(round);
             for (int row = first; row < Math.min(count, first + round); row++) {
                 some.add(query(row, vectors[row - first]));
             }
-            List<SearchResult> results = documents.searchAll(some);
+            List<SearchResult> results =
+                    some.size() == 1 ? List.of(documents.search(some.getFirst())) : documents.searchAll(some);
             for (int i = 0; i < results.size(); i++) {
                 write(first + i, results.get(i));
             }
         }
+        if (round == 1) {
+            SPARE.set(vectors);
+        }
+    }
+
+    private int queriesInRound() {
+        long fitting = Math.max(1, ROUND_BYTES / ((long) dimension * Float.BYTES + (long) k * HIT_BYTES));
+        long enough = (long) QUERIES_PER_CORE * Runtime.getRuntime().availableProcessors();
+        return (int) Math.min(count, Math.min(fitting, enough));
+    }
+
+    private float[][] takeArrays(int rows) {
+        float[][] spare = SPARE.get();
+        SPARE.set(null);
+        return spare != null && spare.length == rows && spare[0].length == dimension
+                ? spare
+                : new float[rows][dimension];
     }
 
     private Query query(long row, float[] vector) {
         long bytes = (long) dimension * Float.BYTES;
-        MemorySegment.copy(Host.buffer(queries + row * bytes, bytes), JAVA_FLOAT_UNALIGNED, 0, vector, 0, dimension);
+        MemorySegment.copy(Memory.buffer(queries + row * bytes, bytes), JAVA_FLOAT_UNALIGNED, 0, vector, 0, dimension);
         Query query = shared.apply(Query.nearest(vector, k));
         return cancelled == null ? query : query.cancelWhen(cancelled);
     }

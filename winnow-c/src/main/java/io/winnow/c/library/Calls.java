@@ -19,8 +19,7 @@ import java.util.stream.IntStream;
 
 /** Each function of library.c by name. A case takes the arguments in order, and returns a handle, an answer or 1. */
 public final class Calls {
-    private static final int OUT_OF_MEMORY = 3;
-    private static final int CANCELLED = 9;
+
     private static final int IO = 100;
     private static final int NOT_FOUND = 101;
     private static final int PERMISSION = 102;
@@ -38,11 +37,11 @@ public final class Calls {
             }
             return dispatch(name, in);
         } catch (CancellationException cancelled) {
-            throw failure(CANCELLED, cancelled);
+            throw failure(Failure.CANCELLED, cancelled);
         } catch (ConflictException conflict) {
             throw failure(CONFLICT, conflict);
         } catch (MemoryBudgetException refusal) {
-            throw failure(OUT_OF_MEMORY, refusal);
+            throw failure(Failure.OUT_OF_MEMORY, refusal);
         } catch (CorruptIndexException damage) {
             throw failure(CORRUPT, damage);
         } catch (UncheckedIOException failed) {
@@ -120,7 +119,7 @@ public final class Calls {
     }
 
     private static String text(Arguments in) {
-        return Host.text(in.pointer());
+        return Memory.text(in.pointer());
     }
 
     private static void calibrate(VectorIndex index, Arguments in) {

@@ -1,19 +1,20 @@
 package io.winnow.c.library;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.winnow.GeoPoint;
 import io.winnow.c.Callbacks;
+import io.winnow.c.Memory;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -21,82 +22,109 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Writes an answer as a tree of {@code winnow_value_t} in one block of C's memory, with the root first. */
+/**
+ * Writes an answer as a tree of {@code winnow_value_t} in one block of C's memory. All the values come first, from the
+ * root on, and then the strings and arrays that they point to.
+ */
 final class Reply {
-    /** A value whose place is settled. Offsets count from the block's start; a name's is 0 if there is none. */
-    private record Node(long offset, long name, Type type, int count, long word, boolean isPointer) {}
+    // The words of a value. Until the block is there, a pointer is an offset into the values or into the contents.
+    private static final int NAME = 0;
+    private static final int TYPE = Value.TYPE_OFFSET / Long.BYTES;
+    private static final int COUNT = Value.COUNT_OFFSET / Long.BYTES;
+    private static final int WORD = Value.WORD_OFFSET / Long.BYTES;
+    private static final int WORDS = Value.BYTES / Long.BYTES;
+    private static final long NO_NAME = -1;
 
-    private record Bytes(long offset, MemorySegment content) {}
+    private long[] words = new long[64 * WORDS];
+    private int wordsUsed;
 
-    private final List<Node> nodes = new ArrayList<>();
-    private final List<Bytes> bytes = new ArrayList<>();
+    /** Arrays of bytes, floats and doubles. */
+    private final List<Object> contents = new ArrayList<>();
+
+    private long contentBytes;
     private final Map<String, Long> names = new HashMap<>();
-    private long size;
 
     private Reply() {}
 
     /** Returns the block's address. It comes from the host's own {@code malloc}, so that C can free it without Java. */
     static long write(@Nullable Object answer, long malloc) {
         var reply = new Reply();
-        reply.place(reply.reserve(Value.BYTES), 0, answer);
-        long address = Callbacks.word(malloc, reply.size, 0, 0, 0, 0);
+        reply.place(reply.reserve(1), NO_NAME, answer);
+        long size = reply.valueBytes() + reply.contentBytes;
+        long address = Callbacks.word(malloc, size, 0, 0, 0, 0);
         if (address == 0) {
-            throw new OutOfMemoryError("no memory for an answer of " + reply.size + " bytes");
+            throw new OutOfMemoryError("no memory for an answer of " + size + " bytes");
         }
-        reply.copyTo(Host.buffer(address, reply.size));
+        reply.copyTo(Memory.buffer(address, size));
         return address;
     }
 
-    private long reserve(long length) {
-        long offset = size;
-        size += (length + 7) & -8;
+    private long valueBytes() {
+        return (long) wordsUsed * Long.BYTES;
+    }
+
+    /** Makes room for values, and returns the first one's position in the words. */
+    private int reserve(int values) {
+        int first = wordsUsed;
+        long needed = first + (long) values * WORDS;
+        if (needed > Value.MAX_COUNT) {
+            throw new OutOfMemoryError("an answer may have " + Value.MAX_COUNT / WORDS + " values");
+        }
+        wordsUsed = (int) needed;
+        if (wordsUsed > words.length) {
+            words = Arrays.copyOf(words, Math.clamp(2L * words.length, wordsUsed, Value.MAX_COUNT));
+        }
+        return first;
+    }
+
+    /** Adds an array to the contents, and returns its offset there. */
+    private long append(Object array, long bytes) {
+        long offset = contentBytes;
+        contents.add(array);
+        contentBytes += padded(bytes);
         return offset;
     }
 
-    /** Finds room for bytes and a zero after them. */
-    private long append(MemorySegment content) {
-        long offset = reserve(content.byteSize() + 1);
-        bytes.add(new Bytes(offset, content));
-        return offset;
+    /** Leaves room for a zero after the bytes, and aligns what follows. */
+    private static long padded(long bytes) {
+        return (bytes + Long.BYTES) & -Long.BYTES;
     }
 
-    private void place(long offset, long name, @Nullable Object value) {
+    /** The cases are tried in turn, so the usual ones come first. */
+    private void place(int at, long name, @Nullable Object value) {
+        words[at + NAME] = name;
         switch (value) {
-            case null -> scalar(offset, name, Type.NULL, 0);
-            case Boolean truth -> scalar(offset, name, Type.BOOLEAN, truth ? 1 : 0);
-            case Long _, Integer _ -> scalar(offset, name, Type.INTEGER, ((Number) value).longValue());
-            case Number real -> scalar(offset, name, Type.REAL, Double.doubleToRawLongBits(real.doubleValue()));
-            case LocalDate date -> scalar(offset, name, Type.DATE, date.toEpochDay());
-            case LocalDateTime time ->
-                scalar(offset, name, Type.LOCAL_TIMESTAMP, micros(time.toInstant(ZoneOffset.UTC)));
-            case Temporal time -> scalar(offset, name, Type.TIMESTAMP, micros(Instant.from(time)));
-            case GeoPoint(double latitude, double longitude) ->
-                array(
-                        offset,
-                        name,
-                        Type.POINT,
-                        MemorySegment.ofArray(new double[] {latitude, longitude}),
-                        ValueLayout.JAVA_DOUBLE);
-            case Enum<?> constant -> place(offset, name, constant.name().toLowerCase(Locale.ROOT));
-            case String text -> array(offset, name, Type.STRING, utf8(text), JAVA_BYTE);
-            case byte[] payload -> array(offset, name, Type.BYTES, MemorySegment.ofArray(payload), JAVA_BYTE);
-            case float[] vector -> array(offset, name, Type.FLOATS, MemorySegment.ofArray(vector), JAVA_FLOAT);
-            case Collection<?> items -> {
-                long next = children(offset, name, Type.LIST, items.size());
-                for (Object item : items) {
-                    place(next, 0, item);
-                    next += Value.BYTES;
-                }
-            }
+            case null -> set(at, Type.NULL, 0, 0);
+            case String text -> setBytes(at, Type.STRING, text.getBytes(UTF_8));
+            case Long whole -> set(at, Type.INTEGER, 0, whole);
+            case Integer whole -> set(at, Type.INTEGER, 0, whole);
+            case Number real -> set(at, Type.REAL, 0, Double.doubleToRawLongBits(real.doubleValue()));
+            case byte[] payload -> setBytes(at, Type.BYTES, payload);
             case Map<?, ?> fields -> {
-                long next = children(offset, name, Type.RECORD, fields.size());
+                int next = setChildren(at, Type.RECORD, fields.size());
                 for (Map.Entry<?, ?> field : fields.entrySet()) {
-                    place(next, names.computeIfAbsent((String) field.getKey(), n -> append(utf8(n))), field.getValue());
-                    next += Value.BYTES;
+                    place(next, offsetOfName((String) field.getKey()), field.getValue());
+                    next += WORDS;
                 }
             }
-            case Record record -> place(offset, name, Answers.components(record));
-            default -> place(offset, name, value.toString());
+            case Collection<?> items -> {
+                int next = setChildren(at, Type.LIST, items.size());
+                for (Object item : items) {
+                    place(next, NO_NAME, item);
+                    next += WORDS;
+                }
+            }
+            case float[] vector ->
+                set(at, Type.FLOATS, vector.length, append(vector, (long) vector.length * Float.BYTES));
+            case Boolean truth -> set(at, Type.BOOLEAN, 0, truth ? 1 : 0);
+            case LocalDate date -> set(at, Type.DATE, 0, date.toEpochDay());
+            case LocalDateTime time -> set(at, Type.LOCAL_TIMESTAMP, 0, micros(time.toInstant(ZoneOffset.UTC)));
+            case Temporal time -> set(at, Type.TIMESTAMP, 0, micros(Instant.from(time)));
+            case GeoPoint(double latitude, double longitude) ->
+                set(at, Type.POINT, 2, append(new double[] {latitude, longitude}, 2 * Double.BYTES));
+            case Enum<?> constant -> place(at, name, constant.name().toLowerCase(Locale.ROOT));
+            case Record record -> place(at, name, Answers.components(record));
+            default -> place(at, name, value.toString());
         }
     }
 
@@ -104,39 +132,62 @@ final class Reply {
         return time.getEpochSecond() * 1_000_000 + time.getNano() / 1000;
     }
 
-    private static MemorySegment utf8(String text) {
-        return MemorySegment.ofArray(text.getBytes(UTF_8));
+    /** Each name is written once, however many records have it. */
+    private long offsetOfName(String name) {
+        Long offset = names.get(name);
+        if (offset == null) {
+            byte[] utf8 = name.getBytes(UTF_8);
+            offset = append(utf8, utf8.length);
+            names.put(name, offset);
+        }
+        return offset;
     }
 
-    private void scalar(long offset, long name, Type type, long word) {
-        nodes.add(new Node(offset, name, type, 0, word, false));
+    private void set(int at, Type type, int count, long word) {
+        words[at + TYPE] = type.code;
+        words[at + COUNT] = count;
+        words[at + WORD] = word;
     }
 
-    private void array(long offset, long name, Type type, MemorySegment content, ValueLayout item) {
-        nodes.add(new Node(offset, name, type, (int) (content.byteSize() / item.byteSize()), append(content), true));
+    private void setBytes(int at, Type type, byte[] bytes) {
+        set(at, type, bytes.length, append(bytes, bytes.length));
     }
 
-    private long children(long offset, long name, Type type, int count) {
-        long first = reserve((long) count * Value.BYTES);
-        nodes.add(new Node(offset, name, type, count, first, true));
+    private int setChildren(int at, Type type, int count) {
+        int first = reserve(count);
+        set(at, type, count, (long) first * Long.BYTES);
         return first;
     }
 
     private void copyTo(MemorySegment block) {
-        long base = block.address();
-        for (Node node : nodes) {
-            block.set(ValueLayout.JAVA_LONG, node.offset(), node.name() == 0 ? 0 : base + node.name());
-            block.set(ValueLayout.JAVA_INT, node.offset() + Value.TYPE_OFFSET, node.type().code);
-            block.set(ValueLayout.JAVA_LONG, node.offset() + Value.COUNT_OFFSET, node.count());
-            block.set(
-                    ValueLayout.JAVA_LONG,
-                    node.offset() + Value.WORD_OFFSET,
-                    node.isPointer() ? base + node.word() : node.word());
+        long contentsAddress = block.address() + valueBytes();
+        for (int at = 0; at < wordsUsed; at += WORDS) {
+            words[at + NAME] = words[at + NAME] == NO_NAME ? 0 : contentsAddress + words[at + NAME];
+            words[at + WORD] += switch (Type.of((int) words[at + TYPE])) {
+                case RECORD, LIST -> block.address();
+                case STRING, BYTES, POINT, FLOATS -> contentsAddress;
+                default -> 0;
+            };
         }
-        for (Bytes part : bytes) {
-            long length = part.content().byteSize();
-            MemorySegment.copy(part.content(), 0, block, part.offset(), length);
-            block.set(JAVA_BYTE, part.offset() + length, (byte) 0);
+        MemorySegment.copy(words, 0, block, JAVA_LONG, 0, wordsUsed);
+        long offset = valueBytes();
+        for (Object array : contents) {
+            long bytes = copy(array, block, offset);
+            block.set(JAVA_BYTE, offset + bytes, (byte) 0);
+            offset += padded(bytes);
         }
+    }
+
+    /** Returns how many bytes it copied. */
+    private static long copy(Object array, MemorySegment block, long offset) {
+        if (array instanceof byte[] bytes) {
+            MemorySegment.copy(bytes, 0, block, JAVA_BYTE, offset, bytes.length);
+            return bytes.length;
+        }
+        MemorySegment numbers = array instanceof float[] floats
+                ? MemorySegment.ofArray(floats)
+                : MemorySegment.ofArray((double[]) array);
+        MemorySegment.copy(numbers, 0, block, offset, numbers.byteSize());
+        return numbers.byteSize();
     }
 }

@@ -3,7 +3,6 @@ package io.winnow.c.library;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.winnow.GeoPoint;
 import io.winnow.c.Memory;
@@ -37,7 +36,7 @@ record Value(String name, Type type, int count, long word) {
     /** Deeper than any call needs. It stops a list that holds itself. */
     private static final int MAX_DEPTH = 8;
 
-    private static final int MAX_COUNT = Integer.MAX_VALUE - 8;
+    static final int MAX_COUNT = Integer.MAX_VALUE - 8;
 
     static Value at(long address, String name) {
         Type type = Type.of(Memory.integer(address + TYPE_OFFSET));
@@ -62,7 +61,7 @@ record Value(String name, Type type, int count, long word) {
             if (Memory.word(field) == 0) {
                 throw new IllegalArgumentException("a field of '" + name + "' has no name");
             }
-            String fieldName = Host.text(Memory.word(field));
+            String fieldName = Memory.text(Memory.word(field));
             if (fields.put(fieldName, at(field, fieldName)) != null) {
                 throw new IllegalArgumentException("'" + fieldName + "' is given twice");
             }
@@ -87,15 +86,15 @@ record Value(String name, Type type, int count, long word) {
             case REAL -> Double.longBitsToDouble(word);
             case TIMESTAMP, LOCAL_TIMESTAMP -> time(word);
             case DATE -> LocalDate.ofEpochDay(Options.toInt(name, word));
-            case STRING -> Host.text(word, count);
-            case BYTES -> Host.buffer(word, count).toArray(JAVA_BYTE);
+            case STRING -> Memory.text(word, count);
+            case BYTES -> Memory.bytes(word, count);
             case POINT -> {
-                MemorySegment degrees = Host.buffer(word, 2 * Double.BYTES);
+                MemorySegment degrees = Memory.buffer(word, 2 * Double.BYTES);
                 yield new GeoPoint(degrees.getAtIndex(JAVA_DOUBLE, 0), degrees.getAtIndex(JAVA_DOUBLE, 1));
             }
             case FLAG -> {
-                MemorySegment flag = Host.buffer(word, 1);
-                yield (BooleanSupplier) () -> Host.isSet(flag);
+                MemorySegment flag = Memory.buffer(word, 1);
+                yield (BooleanSupplier) () -> Memory.isSet(flag);
             }
             case RECORD -> {
                 Map<String, @Nullable Object> record = new LinkedHashMap<>();
@@ -131,12 +130,12 @@ record Value(String name, Type type, int count, long word) {
 
     private @Nullable Object readItem(long position, int depth) {
         return switch (type) {
-            case BOOLEANS -> Host.buffer(word, count).get(JAVA_BYTE, position) != 0;
+            case BOOLEANS -> Memory.buffer(word, count).get(JAVA_BYTE, position) != 0;
             case INTEGERS -> wordAt(position);
             case REALS -> Double.longBitsToDouble(wordAt(position));
             case FLOATS -> Float.intBitsToFloat(Memory.integer(word + position * Float.BYTES));
             case TIMESTAMPS, LOCAL_TIMESTAMPS -> wordAt(position) == Long.MIN_VALUE ? null : time(wordAt(position));
-            case STRINGS -> wordAt(position) == 0 ? null : Host.text(wordAt(position));
+            case STRINGS -> wordAt(position) == 0 ? null : Memory.text(wordAt(position));
             default -> item((int) position).read(depth);
         };
     }
@@ -175,7 +174,7 @@ record Value(String name, Type type, int count, long word) {
 
     long[] integers() {
         return type == Type.INTEGERS
-                ? Host.buffer(word, (long) count * Long.BYTES).toArray(JAVA_LONG_UNALIGNED)
+                ? Memory.words(word, count)
                 : readAll(Long.class, "integers").stream()
                         .mapToLong(Long::longValue)
                         .toArray();
@@ -188,7 +187,7 @@ record Value(String name, Type type, int count, long word) {
             throw new IllegalArgumentException("the " + count + " floats of '" + name + "' are not " + rows + " rows");
         }
         long bytes = (long) (count / rows) * Float.BYTES;
-        return Host.buffer(word + row * bytes, bytes).toArray(JAVA_FLOAT_UNALIGNED);
+        return Memory.buffer(word + row * bytes, bytes).toArray(JAVA_FLOAT_UNALIGNED);
     }
 
     float[] vector() {

@@ -80,9 +80,13 @@ public final class Native {
         return words;
     }
 
-    /** Copies a string that ends in a zero. */
+    /** Copies a string that ends in a zero. The JDK's {@code getString} would read past that, maybe out of a mapping. */
     public static String cString(long address) {
-        return ALL.getString(address, ISO_8859_1);
+        long length = 0;
+        while (ALL.get(JAVA_BYTE, address + length) != 0) {
+            length++;
+        }
+        return text(address, length);
     }
 
     /** Returns the address of a C string that lasts for good. */
