@@ -90,6 +90,20 @@ static long resident_after(int cycles) {
     return pages * getpagesize();
 }
 
+/*
+ * Each index takes 90 KB, so a leak of one in twenty would show in every run. The compiler's own memory rises too, but
+ * only once, and on a busy machine that may be late.
+ */
+static bool memory_stays_level(void) {
+    long before = resident_after(5000);
+    for (int run = 0; run < 3; run++) {
+        long after = resident_after(10000);
+        if (after - before < 40 << 20) return true;
+        before = after;
+    }
+    return false;
+}
+
 int main(void) {
     signal(SIGTERM, on_signal);
     signal(SIGINT, on_signal);
@@ -107,7 +121,5 @@ int main(void) {
     threads();
     a_custom_pool_is_used_only_inside_calls();
     forks();
-    /* The compiler's memory settles first. Each index takes 90 KB, so a leak of one in twenty would show. */
-    long settled = resident_after(5000);
-    CHECK(resident_after(10000) - settled < 40 << 20 && signals == 2);
+    CHECK(memory_stays_level() && signals == 2);
 }

@@ -74,7 +74,8 @@ INTERRUPTING = """
         def interrupt_soon():
             def watch():
                 main = threading.main_thread().ident
-                while [f.name for f in traceback.extract_stack(sys._current_frames()[main])][-3:-2] != ["run"]:
+                waiting = ["run", "wait", "wait"]  # for a worker that has started
+                while [f.name for f in traceback.extract_stack(sys._current_frames()[main])][-3:] != waiting:
                     time.sleep(0.001)
                 os.kill(os.getpid(), signal.SIGINT)
             threading.Thread(target=watch, daemon=True).start()

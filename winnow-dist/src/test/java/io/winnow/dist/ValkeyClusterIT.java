@@ -45,7 +45,7 @@ class ValkeyClusterIT {
     private static final List<Valkey> nodes = new ArrayList<>();
     private static RedisClusterClient client;
 
-    /** Keys below this have been written, and acknowledged by the primary and its replica. */
+    /** Keys below this have been written, and acknowledged by their primary. */
     private static final AtomicInteger written = new AtomicInteger();
 
     @BeforeAll
@@ -189,7 +189,8 @@ class ValkeyClusterIT {
         assertThat((Long) ((List<?>) replica.call("FT.SEARCH i * LIMIT 0 0 LOCALONLY")).getFirst())
                 .isBetween(1L, written.get() / 2L);
         assertThat(replica.call("FT.INFO i PRIMARY").toString()).contains("num_docs, " + written.get());
-        assertThat(replica.call("FT.INFO i CLUSTER").toString()).contains("state, ready");
+        // After another test's failover, a replica may still be building its index.
+        Valkey.await(() -> replica.call("FT.INFO i CLUSTER").toString().contains("state, ready"));
         try (Jedis jedis = replica.connect()) {
             Valkey.call(jedis, "ACL SETUSER other on >pw ~other:* +@all");
             jedis.auth("other", "pw");

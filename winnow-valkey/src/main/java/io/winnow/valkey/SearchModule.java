@@ -121,7 +121,7 @@ final class SearchModule {
         switch (event) {
             case SHUTDOWN -> {
                 CopyFolder.onShutdown();
-                Workspace.clear();
+                Workspace.close();
             }
             case TICK -> tick(context);
             case SWAP -> catalog.onSwap(Native.integer(data + 8), Native.integer(data + 12));

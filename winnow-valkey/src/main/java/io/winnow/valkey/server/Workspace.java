@@ -2,22 +2,30 @@ package io.winnow.valkey.server;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.function.LongPredicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Directories for indexes to map, inside the server's {@code dir}. Nothing in them is needed after the process ends. */
 public final class Workspace {
     private static final String PREFIX = "temp-search-";
+    private static final Pattern NAME = Pattern.compile(PREFIX + "(?<pid>\\d{1,9})-\\d+");
     private static final long PID = ProcessHandle.current().pid();
+
+    private static boolean isClosed;
 
     private Workspace() {}
 
     /** Returns a new directory that only the server's user can read. */
-    public static Path create() throws IOException {
+    public static synchronized Path create() throws IOException {
+        if (isClosed) {
+            throw new IOException("the server is shutting down");
+        }
+
         return Files.createTempDirectory(Server.directory().toRealPath(), PREFIX + PID + "-");
     }
 
@@ -32,14 +40,29 @@ public final class Workspace {
         }
     }
 
+    /** Renames a directory first, so that it gets no more files. */
+    private static void removeAtOnce(Path directory) {
+        try {
+            remove(Files.move(directory, directory.resolveSibling(directory.getFileName() + "0")));
+        } catch (IOException failure) {
+            remove(directory);
+        }
+    }
+
+    /** Removes all directories for good, even those that other threads are still writing to. */
+    public static synchronized void close() {
+        isClosed = true;
+        clear();
+    }
+
     /** Removes the directories of this process, and those that servers which are gone left behind. */
     public static void clear() {
         LongPredicate isUnused = pid -> pid == PID || ProcessHandle.of(pid).isEmpty();
-        try (DirectoryStream<Path> found = Files.newDirectoryStream(Server.directory(), PREFIX + "*")) {
-            for (Path directory : found) {
-                String rest = directory.getFileName().toString().substring(PREFIX.length());
-                if (rest.matches("\\d{1,9}-\\d+") && isUnused.test(Long.parseLong(rest.split("-", 2)[0]))) {
-                    remove(directory);
+        try (Stream<Path> all = Files.list(Server.directory())) {
+            for (Path directory : all.toList()) {
+                Matcher name = NAME.matcher(directory.getFileName().toString());
+                if (name.matches() && isUnused.test(Long.parseLong(name.group("pid")))) {
+                    removeAtOnce(directory);
                 }
             }
         } catch (IOException failure) {
