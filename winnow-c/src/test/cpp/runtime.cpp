@@ -1,4 +1,5 @@
-// SVS's C++ runtime bindings against brute force. It takes the checkout, and is silent unless a check fails.
+// SVS's C++ runtime bindings against brute force. It is silent unless a check fails.
+// It takes the checkout, and may be told for how many rounds to fuzz the loaders.
 #include <svs/runtime/dynamic_ivf_index.h>
 #include <svs/runtime/dynamic_vamana_index.h>
 #include <svs/runtime/flat_index.h>
@@ -9,6 +10,7 @@
 #include <cstring>
 #include <fstream>
 #include <numeric>
+#include <random>
 #include <sstream>
 #include <vector>
 
@@ -231,6 +233,49 @@ static void ivf() {
     OK(DynamicIVFIndex::destroy(changing));
 }
 
+// Changes a few of the first `span` bytes, and now and then cuts the rest short.
+static std::istringstream damaged(std::string bytes, size_t span, std::mt19937 &random) {
+    constexpr unsigned char TELLING[] = {0, 1, DIM - 1, DIM, DIM + 1, 0x7f, 0x80, 0xff};
+    for (size_t edits = 1 + random() % 3; edits > 0; edits--) {
+        bytes[random() % span] = char(random() % 2 ? TELLING[random() % sizeof TELLING] : random());
+    }
+    return std::istringstream(random() % 8 ? bytes : bytes.substr(0, random() % bytes.size()));
+}
+
+// Training data and the settings before an index have no checksum. Whatever loads must work, or be refused on use.
+static void fuzz_loaders(int rounds) {
+    LeanVecTrainingData *training;
+    VamanaIndex *index;
+    std::ostringstream saved_training, saved_index;
+    OK(LeanVecTrainingData::build(&training, DIM, FEW, row(0), 4));
+    OK(training->save(saved_training));
+    OK(VamanaIndexLeanVec::build(&index, DIM, L2, LeanVec4x8, training));
+    OK(index->add(K, row(0)));
+    OK(index->save(saved_index));
+    VamanaIndex::destroy(index), LeanVecTrainingData::destroy(training);
+
+    auto works = [](const Status &status) { return CHECK(status.code != ErrorCode::UNKNOWN_ERROR), status.ok(); };
+    constexpr size_t TRAINING_HEAD = 24, INDEX_HEAD = 88;
+    std::mt19937 random(1);
+    int used = 0;
+    for (int round = 0; round < rounds; round++) {
+        auto numbers = damaged(saved_training.str(), round % 2 ? TRAINING_HEAD : saved_training.str().size(), random);
+        if (works(LeanVecTrainingData::load(&training, numbers))) {
+            if (works(VamanaIndexLeanVec::build(&index, DIM, L2, LeanVec4x8, training))) {
+                if (works(index->add(K, row(0)))) CHECK(nearest(index, row(3)) < K), used++;
+                VamanaIndex::destroy(index);
+            }
+            LeanVecTrainingData::destroy(training);
+        }
+        auto stream = damaged(saved_index.str(), INDEX_HEAD, random);
+        if (works(VamanaIndex::load(&index, stream, L2, LeanVec4x8))) {
+            CHECK(nearest(index, row(3)) == 3), used++;
+            VamanaIndex::destroy(index);
+        }
+    }
+    CHECK(used > 0 && used < 2 * rounds);
+}
+
 static void saved_by_svs(const std::string &checkout) {
     std::string path = checkout + "/winnow-svs/src/test/resources/svs-saved/static.stream";
     const float last[] = {81, 100, 20, 43, 68, 95, 23, 54};
@@ -255,4 +300,5 @@ int main(int count, char **arguments) {
     flat();
     ivf();
     saved_by_svs(arguments[1]);
+    fuzz_loaders(count > 2 ? std::atoi(arguments[2]) : 40);
 }

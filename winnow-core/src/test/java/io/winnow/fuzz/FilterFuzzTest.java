@@ -1,6 +1,5 @@
 package io.winnow.fuzz;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.winnow.Filter;
@@ -12,14 +11,12 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * A filter's text, and after a semicolon a letter for each parameter. What parses must print as text that parses to the
  * same, and it and its negation must split the documents between them.
  */
-public class FilterFuzzTest {
+public class FilterFuzzTest extends TextTarget {
     private static final VectorIndex INDEX = Sample.inMemory();
     private static final List<Object> PARAMETERS = Arrays.asList(
             1,
@@ -55,17 +52,8 @@ public class FilterFuzzTest {
                 "words(body, 'all') AND phrase(body, 'all word1') AND prefix(body, 'wo') AND has_vector(other) AND TRUE");
     }
 
-    @ParameterizedTest
-    @MethodSource("seeds")
-    void takesEachSeed(String seed) {
-        assertThat(takes(seed)).isTrue();
-    }
-
-    public static void fuzzerTestOneInput(byte[] input) {
-        takes(new String(input, UTF_8));
-    }
-
-    private static boolean takes(String input) {
+    @Override
+    boolean takes(String input) {
         String[] parts = input.split(";", 2);
         Object[] parameters = (parts.length == 1 ? "" : parts[1])
                 .chars()

@@ -1,6 +1,5 @@
 package io.winnow.fuzz;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.winnow.Attributes;
@@ -11,23 +10,16 @@ import io.winnow.VectorIndex;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /** A pattern, whose escape is an exclamation mark, and then a tag on each line. LIKE must pass the tags that match. */
-public class LikeFuzzTest {
+public class LikeFuzzTest extends TextTarget {
     public static List<String> seeds() {
         return List.of("a%b_\nab\naxbb\nabbb", "%100!%%\nis 100% so\n1000", "_😀%\né😀\n😀", "ab%\nab\nabc\nac\na");
     }
 
-    @ParameterizedTest
-    @MethodSource("seeds")
-    void eachSeedPassesSomeTags(String seed) {
-        assertThat(passing(seed)).isPositive();
-    }
-
-    public static void fuzzerTestOneInput(byte[] input) {
-        passing(new String(input, UTF_8));
+    @Override
+    boolean takes(String input) {
+        return passing(input) > 0;
     }
 
     private static int passing(String input) {

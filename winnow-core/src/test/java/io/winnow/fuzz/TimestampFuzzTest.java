@@ -1,6 +1,5 @@
 package io.winnow.fuzz;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.winnow.Filter;
@@ -12,11 +11,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /** The text of a TIMESTAMP. What is taken must be the time that its digits spell. */
-public class TimestampFuzzTest {
+public class TimestampFuzzTest extends TextTarget {
     private static final Pattern TIME = Pattern.compile("(?i)(?<year>[-+]?\\d{4,})-(?<month>\\d\\d)-(?<day>\\d\\d)"
             + "([T ](?<hour>\\d\\d):(?<minute>\\d\\d)(:(?<second>\\d\\d)(\\.(?<fraction>\\d*))?)?"
             + "(Z|(?<sign>[-+])(?<hours>\\d\\d)(:?(?<minutes>\\d\\d)(:?(?<seconds>\\d\\d))?)?)?)?");
@@ -30,17 +27,8 @@ public class TimestampFuzzTest {
                 "+12345-05-31T12:00:00.5+05:45");
     }
 
-    @ParameterizedTest
-    @MethodSource("seeds")
-    void takesEachSeed(String seed) {
-        assertThat(takes(seed)).isTrue();
-    }
-
-    public static void fuzzerTestOneInput(byte[] input) {
-        takes(new String(input, UTF_8));
-    }
-
-    private static boolean takes(String text) {
+    @Override
+    boolean takes(String text) {
         Filter filter;
         try {
             filter = Filter.parse("time = TIMESTAMP ?", text);
