@@ -62,7 +62,7 @@ public final class JavaTypes {
     }
 
     /**
-     * Returns what brings a single value back from its attribute, which is empty if nothing need. It names the type,
+     * Returns what brings a single value back from its attribute, which is empty if that needs nothing. It names the type,
      * and after a space gives the digits of a number if a double does not keep them.
      */
     public static String hintOf(Object value) {
@@ -80,13 +80,13 @@ public final class JavaTypes {
         if (hint == null) {
             return attribute;
         }
-        String[] parts = hint.split(" ", 2);
-        Function<String, Object> reader = READERS.get(parts[0]);
+        int space = hint.indexOf(' ');
+        Function<String, Object> reader = READERS.get(space < 0 ? hint : hint.substring(0, space));
         if (reader == null) {
             return attribute;
         }
         try {
-            Object value = reader.apply(parts.length == 2 ? parts[1] : attribute.toString());
+            Object value = reader.apply(space < 0 ? attribute.toString() : hint.substring(space + 1));
             return attribute.equals(toAttribute(value)) ? value : attribute;
         } catch (IllegalArgumentException | DateTimeException | IndexOutOfBoundsException _) {
             return attribute;

@@ -23,7 +23,7 @@ public final class Layout {
     }
 
     /** Where new text is written. */
-    enum Home {
+    enum TextPlace {
         PAYLOAD,
         TEXT_FIELD,
         ATTRIBUTE
@@ -31,7 +31,7 @@ public final class Layout {
 
     private final StoreOptions options;
     private final FirstFormat firstFormat;
-    private final Home home;
+    private final TextPlace textPlace;
 
     /** Follows what the index holds already, and refuses options that do not fit that. */
     Layout(VectorIndex index, StoreOptions options, FirstFormat firstFormat) {
@@ -39,19 +39,19 @@ public final class Layout {
         this.firstFormat = firstFormat;
         String field = options.field();
         if (index.textFields().contains(field)) {
-            home = Home.TEXT_FIELD;
+            textPlace = TextPlace.TEXT_FIELD;
         } else if (options.textField() == null) {
-            home = options.fusion() == null ? Home.PAYLOAD : Home.TEXT_FIELD;
+            textPlace = options.fusion() == null ? TextPlace.PAYLOAD : TextPlace.TEXT_FIELD;
         } else if (index.attributeNames().contains(field)) {
-            home = Home.ATTRIBUTE;
+            textPlace = TextPlace.ATTRIBUTE;
         } else {
-            home = Home.TEXT_FIELD;
+            textPlace = TextPlace.TEXT_FIELD;
             if (first(index).filter(document -> !hasAdaptersText(document)).isPresent()) {
                 throw new IllegalArgumentException(
                         "the index has no text field or attribute '" + field + "'; it has " + namesIn(index));
             }
         }
-        if (home == Home.ATTRIBUTE && options.fusion() != null) {
+        if (textPlace == TextPlace.ATTRIBUTE && options.fusion() != null) {
             throw new IllegalArgumentException("hybrid search needs a text field, but '" + field
                     + "' is an attribute: add the documents with --text-column, or with Document.withText");
         }
@@ -84,8 +84,8 @@ public final class Layout {
                 .map(item -> item.document());
     }
 
-    Home home() {
-        return home;
+    TextPlace textPlace() {
+        return textPlace;
     }
 
     boolean isInFirstFormat(Document document) {
@@ -105,11 +105,11 @@ public final class Layout {
         String text = passage.text();
         String field = options.field();
         Document document = named.withAttributes(passage.attributes())
-                .withPayload(Payloads.write(passage.hints(), home == Home.PAYLOAD ? text : null));
-        if (home == Home.ATTRIBUTE && passage.attributes().get(field) != null) {
+                .withPayload(Payloads.write(passage.hints(), textPlace == TextPlace.PAYLOAD ? text : null));
+        if (textPlace == TextPlace.ATTRIBUTE && passage.attributes().get(field) != null) {
             throw new IllegalArgumentException("metadata may not be named '" + field + "', which holds the text");
         }
-        return switch (home) {
+        return switch (textPlace) {
             case PAYLOAD -> document;
             case TEXT_FIELD -> text == null ? document : document.withText(field, text);
             case ATTRIBUTE -> document.withAttributes(passage.attributes().with(field, text));

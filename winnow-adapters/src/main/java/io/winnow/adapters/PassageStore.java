@@ -48,8 +48,8 @@ public final class PassageStore {
     /** A float's cosine of a vector with itself is often this far from 1. */
     private static final float ROUNDING = 1e-6f;
 
-    /** The place that reciprocal rank fusion gives a first result. */
-    private static final int FIRST_RANK = 61;
+    /** Reciprocal rank fusion divides the weight of a first result by this. */
+    private static final int FIRST_RANK_DIVISOR = 61;
 
     private final VectorIndex index;
     private final VectorCollection collection;
@@ -90,7 +90,7 @@ public final class PassageStore {
                     + index.vectorFields().keySet());
         }
         var layout = new Layout(index, options, firstFormat);
-        if (layout.home() == Layout.Home.TEXT_FIELD && options.fusion() != null) {
+        if (layout.textPlace() == Layout.TextPlace.TEXT_FIELD && options.fusion() != null) {
             if (!index.textFields().contains(options.field())) {
                 requireTextToMove(index, layout);
             }
@@ -99,7 +99,10 @@ public final class PassageStore {
         return new PassageStore(index, index, options, layout);
     }
 
-    /** A store writes no attributes without text, so such a document has its text where hybrid search would not look. */
+    /**
+     * Refuses an index whose first document has attributes and no text that the store can find. No store wrote such a
+     * document, so its text lies where hybrid search would not look.
+     */
     private static void requireTextToMove(VectorIndex index, Layout layout) {
         if (Layout.first(index)
                 .map(layout::read)
@@ -258,7 +261,7 @@ public final class PassageStore {
         double sum = weights.isEmpty()
                 ? query.parts().size()
                 : weights.stream().mapToDouble(Double::doubleValue).sum();
-        return Math.max(Double.MIN_NORMAL, query.fusion().isByRank() ? sum / FIRST_RANK : sum);
+        return Math.max(Double.MIN_NORMAL, query.fusion().isByRank() ? sum / FIRST_RANK_DIVISOR : sum);
     }
 
     /** Lets a threshold of 1 find a text by itself. */

@@ -24,6 +24,28 @@ import org.jspecify.annotations.Nullable;
 final class Metadata {
     private static final Pattern LENGTH = Pattern.compile("\\d{1,4}");
 
+    /**
+     * What is stored about one attribute, such as {@code Integer@6.4}.
+     *
+     * @param ofValue the hint of its {@link Leaf}
+     * @param lengths those of the names on its path, or null if its name has no point
+     */
+    private record Hint(String ofValue, @Nullable String lengths) {
+        static String lengthsOf(List<String> path) {
+            return path.stream().map(part -> String.valueOf(part.length())).collect(joining("."));
+        }
+
+        static Hint parse(String text) {
+            int at = text.indexOf('@');
+            return at < 0 ? new Hint(text, null) : new Hint(text.substring(0, at), text.substring(at + 1));
+        }
+
+        @Override
+        public String toString() {
+            return lengths == null ? ofValue : ofValue + "@" + lengths;
+        }
+    }
+
     private final Map<String, @Nullable Object> attributes = new HashMap<>();
     private final Map<String, String> hints = new HashMap<>();
 
@@ -65,8 +87,7 @@ final class Metadata {
             throw new IllegalArgumentException("two values of the metadata would both be named '" + name + "'");
         }
         attributes.put(name, leaf.attribute());
-        String lengths = path.stream().map(part -> "" + part.length()).collect(joining(".", "@", ""));
-        String hint = leaf.hint() + (name.contains(".") ? lengths : "");
+        String hint = new Hint(leaf.hint(), name.contains(".") ? Hint.lengthsOf(path) : null).toString();
         if (!hint.isEmpty()) {
             hints.put(name, hint);
         }
@@ -84,10 +105,10 @@ final class Metadata {
         Map<String, @Nullable Object> metadata = new LinkedHashMap<>();
         Set<String> unhinted = new TreeSet<>(passage.attributes().asMap().keySet());
         for (String name : new TreeSet<>(passage.hints().keySet())) {
-            String[] hint = passage.hints().getOrDefault(name, "").split("@", 2);
-            var leaf = new Leaf(passage.attributes().get(name), hint[0]);
+            Hint hint = Hint.parse(passage.hints().getOrDefault(name, ""));
+            var leaf = new Leaf(passage.attributes().get(name), hint.ofValue);
             if (leaf.isPresent()) {
-                put(metadata, hint.length == 1 ? List.of(name) : pathOf(name, hint[1]), leaf.value());
+                put(metadata, hint.lengths == null ? List.of(name) : pathOf(name, hint.lengths), leaf.value());
             }
             unhinted.remove(name);
         }
