@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the manual's examples for SVS's interfaces and for Valkey. */
+/** Runs the manual's examples that need the distribution: SVS's interfaces, Valkey and a shell's pipes. */
 class ManualIT {
     @TempDir
     Path folder;
@@ -50,6 +50,23 @@ class ManualIT {
                 assertThat(reply.replaceAll("(?m)^\\([\\d.]+s\\)\n", "")).isEqualTo(step.group("reply"));
             }
         }
+    }
+
+    @Test
+    void severalFilesAFolderAndAPipeAreAdded() throws Exception {
+        String inputs = """
+   rows() { printf 'id,embedding\\n%s,"[1, %s]"\\n' "$1" "$1"; }
+   embed() { echo '{"id": 4, "embedding": [1, 4]}'; }
+   rows 1 > a.csv && rows 2 > b.csv
+   mkdir -p export/year=2024 && touch export/_SUCCESS && rows 3 > export/year=2024/part-0.csv
+   """;
+        String commands =
+                blocks("files.md", "sh").getFirst().replace(".parquet", ".csv").replace("embed.py", "embed");
+        String script = "cd \"$1\"; PATH=$2/bin:$PATH\n" + inputs + commands;
+        assertThat(Programs.run("sh", "-ec", script, "sh", folder, Programs.DISTRIBUTION)
+                        .lines())
+                .map(line -> line.replaceFirst(".*; ", ""))
+                .containsExactly("products holds 2.", "products holds 3.", "products holds 4.");
     }
 
     private String outputOf(String compiler, String source, String library) throws Exception {

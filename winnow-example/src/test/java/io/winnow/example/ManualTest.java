@@ -2,10 +2,6 @@ package io.winnow.example;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.langchain4j.data.embedding.Embedding;
-import dev.langchain4j.data.segment.TextSegment;
-import dev.langchain4j.model.embedding.EmbeddingModel;
-import dev.langchain4j.model.output.Response;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URL;
@@ -28,20 +24,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ManualTest {
     private static final Path CHECKOUT = Path.of("..");
     private static final String IMPORT = "(?m)^(import .*;)$";
-
-    /** Stands in for the reader's own model, and knows only a text's letters. */
-    private static final EmbeddingModel LETTER_COUNTS = new EmbeddingModel() {
-        @Override
-        public Response<List<Embedding>> embedAll(List<TextSegment> segments) {
-            List<Embedding> embeddings = new ArrayList<>();
-            for (TextSegment segment : segments) {
-                float[] counts = new float[384];
-                segment.text().chars().forEach(letter -> counts[letter]++);
-                embeddings.add(Embedding.from(counts));
-            }
-            return Response.from(embeddings);
-        }
-    };
 
     static List<Path> pages() throws IOException {
         try (Stream<Path> docs = Files.list(CHECKOUT.resolve("docs"))) {
@@ -74,13 +56,16 @@ class ManualTest {
                 import module java.base;
                 %s
                 public class Examples {
-                    public static void run(Path folder, Consumer<Object> out, %s model) throws Exception {
+                    public static void run(Path folder, Consumer<Object> out, %s model, %s embeddingModel) throws Exception {
                         %s
                         index.close();
                     }
                 }
                 """.formatted(
-                        String.join("\n", find(IMPORT, code)), EmbeddingModel.class.getName(), body));
+                        String.join("\n", find(IMPORT, code)),
+                        LetterCounts.ForLangChain4j.class.getCanonicalName(),
+                        LetterCounts.ForSpringAi.class.getCanonicalName(),
+                        body));
         var errors = new ByteArrayOutputStream();
         int status = ToolProvider.getSystemJavaCompiler().run(null, null, errors, "-proc:none", source.toString());
         assertThat(status).as("%s", errors).isZero();
@@ -89,8 +74,13 @@ class ManualTest {
         Consumer<Object> out = value -> printed.add(String.valueOf(value));
         try (var loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
             loader.loadClass("Examples")
-                    .getMethod("run", Path.class, Consumer.class, EmbeddingModel.class)
-                    .invoke(null, folder, out, LETTER_COUNTS);
+                    .getMethod(
+                            "run",
+                            Path.class,
+                            Consumer.class,
+                            LetterCounts.ForLangChain4j.class,
+                            LetterCounts.ForSpringAi.class)
+                    .invoke(null, folder, out, new LetterCounts.ForLangChain4j(), new LetterCounts.ForSpringAi());
         }
         assertThat(printed).isEqualTo(find("IO\\.println\\(.*\\); // (.*)", code));
     }

@@ -12,6 +12,8 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -47,6 +49,10 @@ class SearchServiceTest {
                     .isEqualTo("200 pump.md\n    ERR_4012 is a secret of Zeta's.\n");
             assertThat(get(service, "/acme/search?q=x&where=file")).startsWith("400 ");
             assertThat(get(service, "/other/files")).startsWith("404 ");
+            assertThat(requestsOfTheGuide())
+                    .hasSize(3)
+                    .allSatisfy(path ->
+                            assertThat(get(service, path)).startsWith("200 ").contains("pump.md"));
 
             write("acme/pump.md", "ERR_4012: call the plumber.");
             write("acme/staff/leave.txt", "Employees get thirty days of paid vacation.");
@@ -69,6 +75,14 @@ class SearchServiceTest {
             assertThat(get(service, "/acme/files")).isEqualTo("200 1\tpump.md\n");
             assertThat(get(service, "/zeta/files")).startsWith("404 ");
         }
+    }
+
+    private static List<String> requestsOfTheGuide() throws IOException {
+        return Pattern.compile("(?m)^curl 'localhost:8080(.*)'$")
+                .matcher(Files.readString(Path.of("../docs/guide.md")))
+                .results()
+                .map(line -> line.group(1))
+                .toList();
     }
 
     private void write(String name, String text) throws IOException {
