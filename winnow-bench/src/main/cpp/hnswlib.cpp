@@ -1,5 +1,5 @@
 // hnswlib with M 16 and ef_construction 200. The filter is a native functor, so no search calls back into Java.
-// The setting is a number of rounds that makes each call of the filter dearer.
+// The setting is a number of rounds that makes each call of the filter cost more.
 #include "driver.h"
 
 #include <hnswlib/hnswlib.h>
@@ -35,7 +35,7 @@ struct InGroup final : hnswlib::BaseFilterFunctor {
 
     InGroup(const int16_t *group_of, int group, int rounds) : group_of(group_of), group(group), rounds(rounds) {}
 
-    // The same chain as in DearPredicate.java.
+    // The same chain as in CostlyPredicate.java.
     bool operator()(hnswlib::labeltype id) override {
         uint64_t state = id + 1;
         for (int round = 0; round < rounds; round++) {

@@ -6,6 +6,7 @@ import io.winnow.Workers;
 import io.winnow.bench.data.Dataset;
 import io.winnow.bench.data.Source;
 import io.winnow.bench.data.Workload;
+import io.winnow.bench.measure.Latencies;
 import io.winnow.bench.report.Table;
 import io.winnow.bench.subject.Growth;
 import java.io.IOException;
@@ -89,8 +90,7 @@ public final class Concurrency extends Benchmark {
     }
 
     private static void add(Table table, String name, List<long[]> readers) {
-        long[] all = readers.stream().flatMapToLong(Arrays::stream).sorted().toArray();
-        double mean = Arrays.stream(all).average().orElseThrow() / 1000;
-        table.add(name, List.of(readers.size() * 1e6 / mean, mean, all[(int) (0.99 * all.length)] / 1000.0));
+        Latencies all = Latencies.ofNanos(readers.stream().flatMapToLong(Arrays::stream));
+        table.add(name, List.of(readers.size() * 1e6 / all.meanMicros(), all.meanMicros(), all.p99Micros()));
     }
 }

@@ -37,7 +37,7 @@ public final class FacetSpeed implements Callable<Integer> {
     private static final List<Integer> SHARES = List.of(1, 2, 10, 100, 1000);
 
     @Option(names = "--cache", description = "Where Lucene's index is kept (default: ${DEFAULT-VALUE}).")
-    private Path cacheRoot = Path.of(System.getProperty("user.home"), ".cache", "winnow");
+    private Path cacheRoot = Benchmark.DEFAULT_CACHE;
 
     @Option(names = "--size", description = "Products (default: ${DEFAULT-VALUE}).")
     private int size = 1_000_000;

@@ -105,8 +105,8 @@ public final class Filters extends Benchmark {
                     contenders.put(contender.name(), contender);
                     results.put(contender.name(), tunePeer(contender, workloads));
                 }
-                if (forms.contains(FilterForm.DEAR)) {
-                    index.dearContenders().forEach(contender -> measure(contender, "", workloads));
+                if (forms.contains(FilterForm.COSTLY)) {
+                    index.costlyContenders().forEach(contender -> measure(contender, "", workloads));
                 }
             }
             IntStream.range(0, rounds).forEach(_ -> retime(workloads, ours));
@@ -181,14 +181,14 @@ public final class Filters extends Benchmark {
         }
         var table = new Table(data.title() + ": times the peer's speed", "Passing", rows);
         for (String name : ours) {
-            boolean isDear = name.contains(" ns ");
-            Predicate<String> isRival = other -> !ours.contains(other) && other.contains(" ns ") == isDear;
+            boolean isCostly = name.contains(" ns ");
+            Predicate<String> isRival = other -> !ours.contains(other) && other.contains(" ns ") == isCostly;
             if (peers.contains(Peer.HNSWLIB)) {
                 table.add(
                         name + " / hnswlib",
                         ratios(name, isRival.and(other -> other.startsWith(Peer.HNSWLIB.title()))));
             }
-            if (!isDear && !peers.equals(List.of(Peer.HNSWLIB)) && usesPlanner(name)) {
+            if (!isCostly && !peers.equals(List.of(Peer.HNSWLIB)) && usesPlanner(name)) {
                 table.add(name + " / fastest peer", ratios(name, isRival));
             }
         }

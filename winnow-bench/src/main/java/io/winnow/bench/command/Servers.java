@@ -7,6 +7,7 @@ import io.winnow.bench.data.Source;
 import io.winnow.bench.data.Workload;
 import io.winnow.bench.measure.Contender;
 import io.winnow.bench.measure.Elapsed;
+import io.winnow.bench.measure.Latencies;
 import io.winnow.bench.measure.Searcher;
 import io.winnow.bench.measure.Tuned;
 import io.winnow.bench.report.Table;
@@ -19,7 +20,6 @@ import io.winnow.bench.subject.FilterForm;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -195,13 +195,9 @@ public final class Servers extends Benchmark {
                             },
                             threads))
                     .toList();
-            long[] nanos = runs.stream()
-                    .flatMapToLong(CompletableFuture::join)
-                    .sorted()
-                    .toArray();
-            return Table.text(nanos.length * 1e9 / (System.nanoTime() - start)) + " ("
-                    + Table.text(Arrays.stream(nanos).average().orElseThrow() / 1e6) + ", "
-                    + Table.text(nanos[(int) (0.99 * nanos.length)] / 1e6) + ")";
+            Latencies all = Latencies.ofNanos(runs.stream().flatMapToLong(CompletableFuture::join));
+            return Table.text(all.count() * 1e9 / (System.nanoTime() - start)) + " ("
+                    + Table.text(all.meanMicros() / 1000) + ", " + Table.text(all.p99Micros() / 1000) + ")";
         }
     }
 }

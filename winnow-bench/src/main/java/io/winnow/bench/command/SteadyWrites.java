@@ -5,6 +5,7 @@ import io.winnow.VectorIndex;
 import io.winnow.bench.data.Dataset;
 import io.winnow.bench.data.Source;
 import io.winnow.bench.measure.Elapsed;
+import io.winnow.bench.measure.Latencies;
 import io.winnow.bench.measure.PeakMemory;
 import io.winnow.bench.measure.Resident;
 import io.winnow.bench.measure.SteadyWriter;
@@ -209,11 +210,11 @@ public final class SteadyWrites extends Benchmark {
                         Arrays.stream(searchAll(index)).forEach(beside);
                     } while (!writer.isDone());
                 }
-                double quiet = p99Micros(alone.build().toArray());
+                double quiet = Latencies.ofNanos(alone.build()).p99Micros();
                 add("a reader's p99 alone, microseconds", quiet);
                 add(
                         "its p99 beside " + rate + " puts a second, over that",
-                        p99Micros(beside.build().toArray()) / quiet);
+                        Latencies.ofNanos(beside.build()).p99Micros() / quiet);
             }
         }
 
@@ -230,11 +231,6 @@ public final class SteadyWrites extends Benchmark {
     }
 
     private static double meanMicros(long[] nanos) {
-        return Arrays.stream(nanos).average().orElseThrow() / 1000;
-    }
-
-    private static double p99Micros(long[] nanos) {
-        Arrays.sort(nanos);
-        return nanos[(int) (0.99 * nanos.length)] / 1000.0;
+        return Latencies.ofNanos(Arrays.stream(nanos)).meanMicros();
     }
 }

@@ -219,7 +219,7 @@ public final class Catalog implements AutoCloseable {
         add("query, a radius of 100", i -> calls.within(i, hundredthDistance(i)), hundred);
         add(
                 "query, like a document",
-                i -> Call.of(QUERY, "like", Corpus.keyOf(i), "k", 10),
+                i -> Call.of(QUERY, "like", List.of(Corpus.keyOf(i)), "k", 10),
                 jobs.beside("a query", calls::query));
         add("query, distinct", i -> calls.query(i).with("distinct_by", "file"), jobs.beside("a query", calls::query));
         add("query, groups", i -> calls.query(i).with("group_by", "file"), thirty);

@@ -19,6 +19,18 @@ public final class CommandLineCaller implements Caller {
     /** Most of a command is its start, so one of each kind is enough. */
     private static final Set<String> TIMED_FILTERS = Set.of("sku IN ?", "stock < ?", "file = ?");
 
+    private static final Map<String, String> FLAGS = Map.ofEntries(
+            Map.entry("k", "-k"),
+            Map.entry("radius", "--within"),
+            Map.entry("on", "--on"),
+            Map.entry("text", "--text"),
+            Map.entry("like", "--more-like"),
+            Map.entry("distinct_by", "--distinct"),
+            Map.entry("group_by", "--group-by"),
+            Map.entry("mmr", "--diversify"),
+            Map.entry("order_by", "--order-by"),
+            Map.entry("after", "--after"));
+
     private Path directory = Path.of("");
 
     @Override
@@ -46,29 +58,12 @@ public final class CommandLineCaller implements Caller {
         if (words.isEmpty() || call.has("skip")) {
             return null;
         }
-        Map.of(
-                        "k",
-                        "-k",
-                        "radius",
-                        "--within",
-                        "on",
-                        "--on",
-                        "text",
-                        "--text",
-                        "like",
-                        "--more-like",
-                        "distinct_by",
-                        "--distinct",
-                        "group_by",
-                        "--group-by",
-                        "mmr",
-                        "--diversify",
-                        "order_by",
-                        "--order-by",
-                        "after",
-                        "--after")
-                .forEach(
-                        (option, flag) -> words.addAll(call.has(option) ? List.of(flag, call.get(option)) : List.of()));
+        FLAGS.forEach((option, flag) -> {
+            if (call.has(option)) {
+                words.addAll(
+                        List.of(flag, call.get(option) instanceof List<?> values ? commas(values) : call.get(option)));
+            }
+        });
         if (where != null) {
             String values =
                     where.values().stream().map(CommandLineCaller::literal).collect(joining(","));

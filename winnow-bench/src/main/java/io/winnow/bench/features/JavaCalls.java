@@ -61,7 +61,7 @@ final class JavaCalls {
         if (call.has("radius")) {
             query = Query.within(call.vector(), ((Double) call.get("radius")).floatValue());
         } else if (call.has("like")) {
-            query = Query.like(call.string("like"), k);
+            query = Query.like(call.<String>list("like").getFirst(), k);
         } else if (call.has("vector")) {
             query = Query.nearest(call.vector(), k);
             query = call.has("text") ? query.withText("text", call.string("text")) : query;

@@ -55,7 +55,7 @@ public record Measurement(
             groups.computeIfAbsent(workload.group(i), _ -> new DoubleSummaryStatistics())
                     .accept(recall);
         }
-        long[] sorted = Arrays.stream(nanos, 0, count).sorted().toArray();
+        Latencies latencies = Latencies.ofNanos(Arrays.stream(nanos, 0, count));
         return new Measurement(
                 window,
                 count,
@@ -64,8 +64,8 @@ public record Measurement(
                         .mapToDouble(DoubleSummaryStatistics::getAverage)
                         .min()
                         .orElseThrow(),
-                Arrays.stream(sorted).average().orElseThrow() / 1000,
-                sorted[(int) (0.99 * count)] / 1000.0,
+                latencies.meanMicros(),
+                latencies.p99Micros(),
                 works.stream().mapToLong(Work::distances).average().orElse(0),
                 works.stream().mapToLong(Work::predicateCalls).average().orElse(0),
                 works.stream().collect(Collectors.groupingBy(Work::plan, Collectors.counting())).entrySet().stream()

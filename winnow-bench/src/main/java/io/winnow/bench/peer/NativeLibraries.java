@@ -5,7 +5,7 @@ import static io.winnow.bench.data.Workload.K;
 import io.winnow.bench.data.Cache;
 import io.winnow.bench.data.Dataset;
 import io.winnow.bench.measure.Contender;
-import io.winnow.bench.measure.DearPredicate;
+import io.winnow.bench.measure.CostlyPredicate;
 import io.winnow.bench.measure.Elapsed;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 final class NativeLibraries {
     private NativeLibraries() {}
 
-    private record Opened(NativeDriver.Index index, List<Contender> contenders, List<Contender> dearContenders)
+    private record Opened(NativeDriver.Index index, List<Contender> contenders, List<Contender> costlyContenders)
             implements PeerIndex {
         @Override
         public void close() {
@@ -39,8 +39,8 @@ final class NativeLibraries {
         @Override
         public PeerIndex open(String title, Cache cache, Dataset data, Path folder) throws IOException {
             NativeDriver.Index index = new NativeDriver(cache, "hnswlib", title).open(data, folder);
-            String dear = title + ", " + DearPredicate.NANOS + " ns predicate";
-            return new Opened(index, index.contenders(), List.of(index.contender(dear, K, DearPredicate.ROUNDS)));
+            String costly = title + ", " + CostlyPredicate.NANOS + " ns predicate";
+            return new Opened(index, index.contenders(), List.of(index.contender(costly, K, CostlyPredicate.ROUNDS)));
         }
     }
 

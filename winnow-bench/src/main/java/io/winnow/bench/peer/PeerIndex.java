@@ -10,7 +10,7 @@ public interface PeerIndex extends Closeable {
     List<Contender> contenders();
 
     /** Returns the ways to search with a predicate of 200 ns. */
-    default List<Contender> dearContenders() {
+    default List<Contender> costlyContenders() {
         return List.of();
     }
 }

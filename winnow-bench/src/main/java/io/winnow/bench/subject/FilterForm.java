@@ -9,7 +9,7 @@ import io.winnow.Work;
 import io.winnow.bench.data.Partition;
 import io.winnow.bench.data.Workload;
 import io.winnow.bench.measure.Contender;
-import io.winnow.bench.measure.DearPredicate;
+import io.winnow.bench.measure.CostlyPredicate;
 import io.winnow.bench.measure.Searcher;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ public enum FilterForm {
     TAG("tag"),
     RANGE("range"),
     PREDICATE("predicate"),
-    DEAR(DearPredicate.NANOS + " ns predicate");
+    COSTLY(CostlyPredicate.NANOS + " ns predicate");
 
     private final String title;
 
@@ -41,7 +41,7 @@ public enum FilterForm {
             case RANGE ->
                 Filter.between(partition.columnName(), partition.lowest(group), partition.lowest(group + 1) - 1);
             case PREDICATE -> Filter.matching(id -> groupOf[(int) id] == group);
-            case DEAR -> Filter.matching(DearPredicate.inGroup(groupOf, group));
+            case COSTLY -> Filter.matching(CostlyPredicate.inGroup(groupOf, group));
         };
     }
 

@@ -3,13 +3,13 @@ package io.winnow.bench.measure;
 import java.util.function.LongPredicate;
 
 /** A predicate that costs 200 ns a call: a chain of dependent multiplications, which hnswlib's driver repeats. */
-public final class DearPredicate {
+public final class CostlyPredicate {
     public static final int NANOS = 200;
 
     /** The length of the chain that takes that long on this machine. */
     public static final int ROUNDS = calibrate();
 
-    private DearPredicate() {}
+    private CostlyPredicate() {}
 
     public static LongPredicate inGroup(short[] groupOf, int group) {
         return id -> spin(id, ROUNDS) != 0 && groupOf[(int) id] == group;
