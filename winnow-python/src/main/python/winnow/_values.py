@@ -99,7 +99,7 @@ def _describe_time(time: dt.date | np.datetime64) -> tuple[int, int, int]:
 
 def _describe_array(array: NDArray[Any]) -> object:
     if array.ndim == 0:
-        item = array[()]
+        item: object = array[()]
         return list(item) if type(item) is tuple else item
     layout = _layout(array)
     if layout is None:
