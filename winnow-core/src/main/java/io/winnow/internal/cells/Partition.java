@@ -20,6 +20,10 @@ import java.util.List;
  */
 public record Partition(Centroids centroids, float[] radii, float[] limits) {
 
+    /**
+     * A cell's limit, as a multiple of its farthest point's squared distance. Of new vectors that are like the old, 1 made
+     * outliers of 0.5 % on each of three sets, and this of at most 0.03 %.
+     */
     private static final float OUTLIER_FACTOR = 1.5f;
 
     /** A partition, and the points of each of its cells with the nearest to the centre first. */

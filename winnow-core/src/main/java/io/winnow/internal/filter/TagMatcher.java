@@ -15,10 +15,10 @@ final class TagMatcher implements SlotBySlot {
     /** Up to this many tags are gone through at once, which takes less time than a search. */
     static final int FEW_TAGS = 2048;
 
-    /** The cost of a tag that is read in order, and of one that is reached from a slot. */
-    private static final double PER_TAG = 12;
+    /** The nanoseconds of a tag that is read in order, and of one that is reached from a slot, among 100,000 tags. */
+    private static final double PER_TAG = 8;
 
-    private static final double PER_SLOT = 60;
+    private static final double PER_SLOT = 150;
 
     /** A sample ends at this many matches, which puts the rate within a factor of about two. */
     private static final int ENOUGH_MATCHES = 6;

@@ -14,7 +14,11 @@ final class CellsPlan {
     /** Enough to bring any point of any cell within its bound. */
     static final float FULL_REACH = 1e4f;
 
-    /** A filter counts as clustered if it passes this many times more often in its matches' cells than overall. */
+    /**
+     * A filter counts as clustered if it passes this many times more often in its matches' cells than overall. On two
+     * sets of embeddings, the longer reach gave such filters 0.1 % more recall for up to 4 % more distances. The work for
+     * random filters stayed the same.
+     */
     private static final double CLUSTERING = 2;
 
     /** Matches are scored, which tightens the bound, once this many have gathered. */

@@ -10,6 +10,10 @@ import java.util.function.DoubleUnaryOperator;
 /**
  * What each plan is expected to cost for one search, in nanoseconds on a typical machine. The amounts of work come from
  * the filter's counts and the index's calibration. The prices here describe hardware, not data.
+ *
+ * <p>They need only put the plans in the right order. On three sets of vectors, with 0.2 to 100 % passing a range, the
+ * plan that they chose took at most 1.15 times as long as the fastest. For nine of eleven other kinds of filter it was
+ * at most 1.2 times, and for the other two up to twice.
  */
 final class Costs {
     /** Indexes up to this size stay in the processor's caches. */

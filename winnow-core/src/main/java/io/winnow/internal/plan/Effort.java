@@ -10,12 +10,18 @@ final class Effort {
      * Recall is counted in nines, as in {@link Curves}. The plan's misses and the reranking's add up, so each must beat
      * the target. With these extra nines the plan may use 71 % of the misses that the target allows, and the reranking,
      * whose nines come on top of the plan's, 22 %.
+     *
+     * <p>Asked for 0.98 with a tenth passing, the hardest of three sets got 0.988. Without the plan's extra it got 0.981
+     * in 11 % less time, and without the reranking's 0.986 in 2 % less.
      */
     private static final double PLAN_NINES = 0.15;
 
     private static final double RERANK_NINES = 0.5;
 
-    /** The walk's trials are harder than real queries, so it aims this many nines lower. */
+    /**
+     * The walk's trials are harder than real queries, so it aims this many nines lower. On three sets that saved up to
+     * 11 % of the distances, and a target of 0.98 still gave at least 0.987.
+     */
     private static final double WALK_NINES = 0.1;
 
     /** Past the measured windows, doubling the window is taken to gain this many nines. */

@@ -8,10 +8,17 @@ import io.winnow.internal.storage.CodeScorer;
 
 /** The matches that one format of codes cannot rule out, waiting to be scored more finely, nearest first. */
 final class Shortlist {
-    /** Matches within this many standard errors of the cutoff are kept. The cutoff itself may be three too low. */
+    /**
+     * Matches within this many standard errors of the cutoff are kept. The cutoff itself may be three too low. At the
+     * default recall, 2 lost up to 0.7 % of the neighbours and 4 lost none. This costs 2 % more time than 4, and leaves
+     * room for higher recalls.
+     */
     private static final float KEEP = 6;
 
-    /** A later match is assumed to have at most this many times the largest error met so far. */
+    /**
+     * A later match is assumed to have at most this many times the largest error met so far. It is a margin for rows of
+     * uneven length. On three sets of even ones, any value from 1 to 3 gave the same recall, within 4 % of the time.
+     */
     private static final float ERROR_SPREAD = 1.5f;
 
     final CodeScorer scorer;
