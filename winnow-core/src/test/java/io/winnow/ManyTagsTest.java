@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -55,6 +56,31 @@ class ManyTagsTest {
         }
     }
 
+    /** A piece of text is looked for in many tags at once, so it may seem to lie across two. Long tags are not joined. */
+    @Test
+    void aPatternFindsEmptyShortLongAndWideTags() {
+        List<String> pieces = List.of("", "a", "b", "é", "😀", "ab".repeat(150));
+        for (int kinds : new int[] {5, 6}) {
+            List<String> tags = Stream.generate(() -> random.ints(random.nextInt(8), 0, kinds)
+                            .mapToObj(pieces::get)
+                            .collect(Collectors.joining()))
+                    .limit(4000)
+                    .toList();
+            try (VectorIndex index = VectorIndex.builder(1, Metric.EUCLIDEAN).inMemory()) {
+                index.putAll(IntStream.range(0, tags.size())
+                        .mapToObj(id -> Document.of(id).withAttributes(Attributes.of("tag", tags.get(id))))
+                        .toList());
+                for (String piece : List.of("", "a", "bb", "😀é", "éaab", "c")) {
+                    assertThat(index.count(Filter.contains("tag", piece)))
+                            .isEqualTo(tags.stream()
+                                    .filter(tag -> tag.contains(piece))
+                                    .count());
+                }
+                index.check();
+            }
+        }
+    }
+
     private void verify(VectorIndex index, String name, UnaryOperator<List<String>> held) {
         String edge = model.lastEntry().getValue().getFirst();
         Set<String> some =
@@ -65,6 +91,8 @@ class ManyTagsTest {
                 Filter.gt(name, "2"), tag -> tag.compareTo("2") > 0,
                 Filter.contains(name, "3"), tag -> tag.contains("3"),
                 Filter.contains(name, "6543"), tag -> tag.contains("6543"),
+                Filter.parse(name + " LIKE '%1_23%4'"), tag -> tag.matches(".*1.23.*4"),
+                Filter.contains(name, "a1"), tag -> tag.contains("a1"),
                 Filter.startsWith(name, "1"), tag -> tag.startsWith("1"),
                 Filter.in(name, some), some::contains);
         tests.forEach((filter, test) -> {

@@ -3,6 +3,7 @@ package io.winnow.internal.attributes;
 import io.winnow.internal.collections.LazyList;
 import io.winnow.internal.memory.Integrity;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,7 @@ public final class TagRun {
     private volatile int @Nullable [] order;
 
     private volatile @Nullable TagTable table;
+    private volatile @Nullable List<JoinedTags> joined;
 
     private TagRun(int first, int size, LazyList<String> saved) {
         this.first = first;
@@ -206,6 +208,20 @@ public final class TagRun {
         return known;
     }
 
+    /** Returns all the tags, in the form in which a piece of text is found fastest. */
+    public List<JoinedTags> joined() {
+        List<JoinedTags> known = joined;
+        if (known == null) {
+            String[] all = all();
+            known = IntStream.iterate(0, from -> from < size, from -> from + JoinedTags.SIZE)
+                    .mapToObj(from -> new JoinedTags(
+                            first + from, Arrays.copyOfRange(all, from, Math.min(size, from + JoinedTags.SIZE))))
+                    .toList();
+            joined = known;
+        }
+        return known;
+    }
+
     /** Verifies the order that a file has claimed. */
     void check() {
         for (int index = 1; index < sorted(); index++) {
@@ -216,8 +232,12 @@ public final class TagRun {
 
     /** Returns the memory of the tags that are loaded. */
     long bytes() {
+        List<JoinedTags> copies = joined;
         return tags != null
                 ? bytes
+                        + (copies == null
+                                ? 0
+                                : copies.stream().mapToLong(JoinedTags::bytes).sum())
                 : saved.loaded(first, end())
                         .mapToLong(tag -> OVERHEAD + tag.length())
                         .sum();

@@ -29,8 +29,16 @@ final class BindingTimer {
 
     /** Counts one condition, value or tag. */
     void step() {
-        if (++steps % STEPS_BETWEEN_LOOKS == 0 && isTimeUp.getAsBoolean()) {
-            throw new Spent();
+        step(1);
+    }
+
+    void step(int count) {
+        steps += count;
+        if (steps >= STEPS_BETWEEN_LOOKS) {
+            steps = 0;
+            if (isTimeUp.getAsBoolean()) {
+                throw new Spent();
+            }
         }
     }
 }

@@ -69,6 +69,16 @@ public final class LikePattern {
         return new String(literals, 0, literals.length);
     }
 
+    /** Returns the longest text between wildcards, which every match contains. */
+    String longestPiece() {
+        String longest = "";
+        for (int from = 0, to; from < points.length; from = to + 1) {
+            to = nextWildcard(from);
+            longest = to - from > longest.length() ? new String(points, from, to - from) : longest;
+        }
+        return longest;
+    }
+
     /** Returns whether everything that starts with the prefix matches. */
     boolean isPrefix() {
         return prefixPoints == points.length - 1 && points[prefixPoints] == ANY_TEXT;

@@ -3,6 +3,7 @@ package io.winnow.internal.filter;
 import io.winnow.AttributeType;
 import io.winnow.internal.attributes.Column;
 import io.winnow.internal.attributes.Dictionary;
+import io.winnow.internal.attributes.JoinedTags;
 import io.winnow.internal.attributes.KeyRanges;
 import io.winnow.internal.attributes.SortKeys;
 import io.winnow.internal.attributes.TagRun;
@@ -71,9 +72,32 @@ public final class Literals {
             case Expression.In in
             when memo != null && run.size() < in.values().size() -> allPassing(run, memo.valuesOf(in)::contains);
             case Expression.In in -> equalTo(in, run);
+            case Expression.Like like
+            when searchesJoinedTags() && run.size() > JoinedTags.SIZE -> matching(run, like.pattern());
             case Expression.Like like when like.pattern().prefix().isEmpty() -> allPassing(run, this::passes);
             default -> passing(run, ranks(run));
         };
+    }
+
+    /** Returns whether this is a pattern with no prefix to look up, but with a piece of text to search for. */
+    boolean searchesJoinedTags() {
+        return condition instanceof Expression.Like(var _, LikePattern pattern)
+                && pattern.prefix().isEmpty()
+                && !pattern.longestPiece().isEmpty();
+    }
+
+    private KeyRanges matching(TagRun run, LikePattern pattern) {
+        String piece = pattern.longestPiece();
+        var numbers = new LongList();
+        for (JoinedTags some : run.joined()) {
+            budget.step(JoinedTags.SIZE);
+            some.forEachThatMayContain(piece, number -> {
+                if (pattern.matches(run.tag(number))) {
+                    numbers.add(number);
+                }
+            });
+        }
+        return KeyRanges.of(numbers);
     }
 
     /** The ranks from one to before another. Only the tags there can pass a range or a pattern. */

@@ -15,9 +15,9 @@ final class TagMatcher implements SlotBySlot {
     /** Up to this many tags are gone through at once, which takes less time than a search. */
     static final int FEW_TAGS = 2048;
 
-    /** The nanoseconds of a tag that is read in order, and of one that is reached from a slot, among 100,000 tags. */
+    // Nanoseconds for each of 100,000 short tags: one read in order, one joined to others, and one reached from a slot.
     private static final double PER_TAG = 8;
-
+    private static final double PER_JOINED_TAG = 1.5;
     private static final double PER_SLOT = 150;
 
     /** A sample ends at this many matches, which puts the rate within a factor of about two. */
@@ -36,7 +36,7 @@ final class TagMatcher implements SlotBySlot {
         this.column = column;
         this.literals = literals;
         this.slots = slots;
-        this.bindingCost = PER_TAG * tagsToRead;
+        this.bindingCost = (literals.searchesJoinedTags() ? PER_JOINED_TAG : PER_TAG) * tagsToRead;
     }
 
     /** Finds the keys of all the tags that pass. Returns null if the search's time ran out first. */
@@ -90,25 +90,26 @@ final class TagMatcher implements SlotBySlot {
             int most = slots.size() == 0 ? 0 : Math.max(32, slots.size() >> 7);
             int tested = 0;
             int passed = 0;
-            for (; tested < most && (passed < ENOUGH_MATCHES || tested < 32); tested++) {
+            for (; tested < most && bound == null && (passed < ENOUGH_MATCHES || tested < 32); tested++) {
                 long position = (tested + 1) * 0x9E37_79B9_7F4A_7C15L;
                 passed += matches(slots.live().atOrAfter((int)
                                 Math.unsignedMultiplyHigh(position, slots.live().blocks() * 64L)))
                         ? 1
                         : 0;
             }
-            passRate = (passed + 0.5) / (tested + 0.5);
+            passRate = bound == null ? (passed + 0.5) / (tested + 0.5) : bound.passRate();
         }
         return passRate;
     }
 
     @Override
     public double slotCost() {
-        return PER_SLOT;
+        return bound == null ? PER_SLOT : bound.slotCost();
     }
 
     @Override
     public double listCost() {
-        return bindingCost + 8 * passRate() * slots.live().size();
+        double matches = passRate() * slots.live().size();
+        return bound == null ? bindingCost + 8 * matches : bound.listCost();
     }
 }
