@@ -127,7 +127,7 @@ def main() -> None:
     parser.add_argument("winnow", type=Path, help="the launcher: ./winnow, or a distribution's bin/winnow")
     parser.add_argument("scratch", type=Path, help="a folder with room for five times the vectors")
     parser.add_argument("--rows", type=int, default=330_000, help="the default makes files of 1 GB; 0 skips them")
-    parser.add_argument("--documents", type=int, default=500_000, help="in the larger index with keys, tags and text")
+    parser.add_argument("--documents", type=int, default=400_000, help="in the larger index with keys, tags and text")
     arguments = parser.parse_args()
     winnow = arguments.winnow.absolute()
     seconds(winnow, "--version")

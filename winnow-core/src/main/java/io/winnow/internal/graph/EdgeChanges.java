@@ -53,12 +53,18 @@ public record EdgeChanges(int[] nodes, int[] firsts, int[] counts, int[] targets
                 Arrays.stream(targets).map(number).toArray());
     }
 
-    /** Makes the changes beside the graph's readers. New nodes go first, so that no edge leads to an empty row. */
+    /**
+     * Makes the changes beside the readers of a graph that does not track its own. New nodes go first, so that no edge
+     * leads to an empty row.
+     */
     public void applyTo(Graph graph, IntUnaryOperator cellOf) {
         int[] starts = new int[nodes.length + 1];
         Arrays.setAll(starts, i -> i == 0 ? 0 : starts[i - 1] + counts[i - 1]);
         var newNodes = new BitSet();
-        IntStream.range(0, nodes.length).filter(i -> !graph.contains(nodes[i])).forEach(newNodes::set);
+        // A new node has all its edges here. The rows of the others are not read, as they may lie in a mapped file.
+        IntStream.range(0, nodes.length)
+                .filter(i -> firsts[i] == 0 && !graph.contains(nodes[i]))
+                .forEach(newNodes::set);
         newNodes.stream().forEach(i -> writeRow(graph, i, starts[i]));
         VarHandle.releaseFence();
         IntStream.range(0, nodes.length).filter(i -> !newNodes.get(i)).forEach(i -> writeRow(graph, i, starts[i]));
@@ -66,9 +72,11 @@ public record EdgeChanges(int[] nodes, int[] firsts, int[] counts, int[] targets
     }
 
     private void writeRow(Graph graph, int node, int start) {
-        for (int i = 0; firsts[node] + i < graph.degree(); i++) {
-            graph.setEdge(nodes[node], firsts[node] + i, i < counts[node] ? targets[start + i] : Graph.NONE);
+        int[] rest = new int[graph.degree() - firsts[node]];
+        for (int i = 0; i < counts[node]; i++) {
+            rest[i] = targets[start + i] + 1;
         }
+        graph.edges().write(nodes[node], firsts[node], rest);
     }
 
     public void writeTo(Sink sink) {

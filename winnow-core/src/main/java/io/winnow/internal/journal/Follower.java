@@ -2,10 +2,12 @@ package io.winnow.internal.journal;
 
 import io.winnow.Workers;
 import io.winnow.internal.memory.Allocator;
+import io.winnow.internal.memory.MappedFaults;
 import io.winnow.internal.persist.IndexFiles;
 import io.winnow.internal.persist.LogTail;
 import io.winnow.internal.persist.Mapping;
 import io.winnow.internal.persist.SavedIndex;
+import io.winnow.internal.persist.UninterruptedThread;
 import io.winnow.internal.state.Snapshot;
 import io.winnow.internal.write.Changes;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +35,9 @@ public final class Follower implements Journal {
     public Snapshot load(Workers workers) {
         return SavedIndex.use(files, saved -> {
             var tail = new LogTail(saved);
-            Snapshot checkpoint = SnapshotFormat.read(saved, mappingFor(saved), null, allocator);
+            // One thread then maps all the cold files, of which there may be thousands.
+            Snapshot checkpoint = UninterruptedThread.call(
+                    () -> MappedFaults.translate(() -> SnapshotFormat.read(saved, mappingFor(saved), null, allocator)));
             try (var replay = new Replay(checkpoint, Changes.Space.MEMORY, workers)) {
                 saved.replay(replay, null);
                 position = new Position(tail, replay.additions());

@@ -34,6 +34,9 @@ public record Rows(
     /** Verifies a range of the segment, and throws a {@code CorruptIndexException} if it is damaged. */
     public interface Guard {
         void verify(long offset, long bytes);
+
+        /** Changes a range of ints. In a block that has not been used yet, that waits for its first use. */
+        void write(long offset, int[] values);
     }
 
     /** Returns zeroed rows that start on a pair of cache lines, which processors fetch together. */
@@ -92,6 +95,23 @@ public record Rows(
     /** Returns whether rows lie close together in order. The processor then fetches ahead by itself. */
     public static boolean isRun(int[] rows, int count) {
         return count > 8 && Integer.compareUnsigned(rows[count - 1] - rows[0] - count + 1, count / 4) < 0;
+    }
+
+    /** Changes a row from one of its ints on, without reading a mapped one. The caller gives up the array. */
+    public void write(int row, int firstInt, int[] values) {
+        long offset = (long) row * stride + (long) Integer.BYTES * firstInt;
+        if (guard == null) {
+            writeInts(memory, offset, values, 0, values.length);
+        } else {
+            guard.write(offset, values);
+        }
+    }
+
+    /** Writes ints singly, so that no reader sees a part of one. */
+    public static void writeInts(MemorySegment memory, long offset, int[] values, int from, int to) {
+        for (int i = from; i < to; i++) {
+            memory.set(INT, offset + (long) Integer.BYTES * (i - from), values[i]);
+        }
     }
 
     public void copyFrom(Rows source, int sourceRow, int row) {

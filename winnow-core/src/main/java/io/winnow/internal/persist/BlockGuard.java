@@ -4,6 +4,11 @@ import io.winnow.internal.collections.IntList;
 import io.winnow.internal.memory.Rows;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Verifies each block of mapped rows when it is first used. */
 final class BlockGuard implements Rows.Guard {
@@ -15,6 +20,12 @@ final class BlockGuard implements Rows.Guard {
 
     /** A bit for each block. It is read without a lock: a bit that is missed only takes a thread to the lock. */
     private final int[] verified;
+
+    /** Some of an array's ints, and their place in the rows. */
+    private record Change(long offset, int[] values, int from, int to) {}
+
+    /** The changes that wait for each block to be verified, in their order. */
+    private final Map<Long, List<Change>> waiting = new HashMap<>();
 
     /** The rows are {@code length} bytes from {@code start}, and their checksums start at {@code checksums}. */
     BlockGuard(MemorySegment file, long start, long length, long checksums, String name) {
@@ -41,6 +52,25 @@ final class BlockGuard implements Rows.Guard {
                 verifyFrom(block, last);
             }
         }
+    }
+
+    @Override
+    public synchronized void write(long offset, int[] values) {
+        for (int from = 0, to; from < values.length; from = to) {
+            long at = offset + (long) Integer.BYTES * from;
+            to = Math.min(values.length, from + (int) (Format.BLOCK - at % Format.BLOCK) / Integer.BYTES);
+            var change = new Change(at, values, from, to);
+            if (isVerified(at >> Format.BLOCK_SHIFT)) {
+                apply(change);
+            } else {
+                waiting.computeIfAbsent(at >> Format.BLOCK_SHIFT, _ -> new ArrayList<>(1))
+                        .add(change);
+            }
+        }
+    }
+
+    private void apply(Change change) {
+        Rows.writeInts(file, start + change.offset, change.values, change.from, change.to);
     }
 
     private boolean isVerified(long block) {
@@ -81,6 +111,12 @@ final class BlockGuard implements Rows.Guard {
         MemorySegment.copy(file, ValueLayout.JAVA_BYTE, start + offset, bytes, 0, bytes.length);
         if (Format.checksum(bytes, 0, bytes.length) != file.get(Rows.INT, checksums + block * Integer.BYTES)) {
             throw Format.damagedBlock(name, start + offset);
+        }
+        List<Change> changes = waiting.isEmpty() ? null : waiting.get(block);
+        if (changes != null) {
+            changes.forEach(this::apply);
+            waiting.remove(block);
+            VarHandle.releaseFence();
         }
         verified[(int) (block >> 5)] |= 1 << block;
     }

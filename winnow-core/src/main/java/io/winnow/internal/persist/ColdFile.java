@@ -27,6 +27,9 @@ final class ColdFile extends Chunk {
     /** What verifies the records, once their checksums are in the file. */
     private volatile @Nullable BlockGuard guard;
 
+    /** Whether it was opened and has not been read yet. Threads may race on this. */
+    private boolean isUnread;
+
     /** What writes the file, until it is durable. */
     private @Nullable ColdFileWriter writer;
 
@@ -55,8 +58,7 @@ final class ColdFile extends Chunk {
     static ColdFile open(IndexFiles files, ColdName name, @Nullable ColdFiles owner) {
         ColdFile file = map(files.cold(name.id()), name, name.fileBytes(), owner);
         file.guard = file.newGuard();
-        // Else the first look at the seal would have the system read dozens of pages around it.
-        file.memory().asSlice(name.seal(), Long.BYTES).load();
+        file.isUnread = true;
         return file;
     }
 
@@ -143,6 +145,11 @@ final class ColdFile extends Chunk {
 
     @Override
     public void verify(long offset, long bytes) {
+        if (isUnread) {
+            // Else the first look at the seal would have the system read dozens of pages around it.
+            memory().asSlice(seal, Long.BYTES).load();
+            isUnread = false;
+        }
         if (memory().get(Rows.LONG, seal) != id) {
             requireSeal();
         }

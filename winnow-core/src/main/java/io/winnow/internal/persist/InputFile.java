@@ -11,8 +11,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 
 /** A file open to read. It stays the same file when its name is given to another, and ignores interrupts. */
 record InputFile(OpenFile file, Path path) implements Closeable {
@@ -68,14 +66,7 @@ record InputFile(OpenFile file, Path path) implements Closeable {
      * that nobody can interrupt does it.
      */
     static MemorySegment map(Path path, long length, Mapping mode, Arena arena) {
-        try {
-            return CompletableFuture.supplyAsync(
-                            () -> mapHere(path, length, mode, arena),
-                            Thread.ofPlatform().daemon()::start)
-                    .join();
-        } catch (CompletionException thrown) {
-            throw thrown.getCause() instanceof RuntimeException cause ? cause : thrown;
-        }
+        return UninterruptedThread.call(() -> mapHere(path, length, mode, arena));
     }
 
     private static MemorySegment mapHere(Path path, long length, Mapping mode, Arena arena) {
