@@ -12,41 +12,51 @@ final class Reasons {
             new Reason(
                     "java",
                     "search, (NOT )?IN 1,000 keys",
-                    "each key is read from the store and compared, so that no two can be confused"),
+                    "each key is read from its file and compared, so that no two can be confused"),
             new Reason(
                     "java",
                     "search, ((NOT )?IN|a view of IN) .*",
-                    "each value is looked up in the column's index, to count and list its matches"),
+                    "each value is checked and looked up in an index, at a cache miss or two"),
             new Reason("java", "search, OR of .*", "each condition is bound and checked before they are joined"),
-            new Reason("java", "search, LIKE '%a%'", "no index has substrings, so tags are read until enough match"),
             new Reason(
                     "java",
-                    "(search|count), a phrase",
-                    "postings have no positions, which keeps them small: a text with all the words is read"),
+                    "search, LIKE '%a%'",
+                    "no index has substrings, so the text of all distinct tags is searched"),
+            new Reason(
+                    "java",
+                    "(search|count), a (word|phrase)",
+                    "each candidate's tokens are read, as postings have no positions"),
             new Reason(
                     "java",
                     "search, a prefix",
-                    "the postings of all the words with the prefix are joined, and here those are 1,111"),
+                    "the vocabulary is searched for the words with the prefix, and here those are 1,111"),
             new Reason(
                     "java",
                     "search, a circle",
                     "the circle is first covered with squares, and then each point in them is tested"),
+            new Reason("java", "search, AND, OR, NOT", "it tests four columns where the simple filter tests one"),
+            new Reason("java", "patch|put", "nine tenths of it is the sync, whose time varies from run to run"),
             new Reason(
                     "java",
                     "patch (1,000|a tenth)",
-                    "the log gets all of a document's attributes, so that a replay needs no filter"),
-            new Reason(
-                    "java", "put.*", "the text is split and indexed too, and the write waits its turn with the upkeep"),
-            new Reason(
-                    "java",
-                    "load into memory|check",
-                    "every record is copied or checked by itself, and the text's postings are made"),
-            new Reason("java", "open to write", "the text's postings are made, and not stored"),
+                    "all of a document's attributes are read and logged, so that a replay needs no filter"),
+            new Reason("java", "put.*", "the text is split and indexed too, and the vectors are linked"),
+            new Reason("java", "load into memory", "most of it is the system zeroing the new memory"),
+            new Reason("java", "check", "every document is decoded and every structure compared with it"),
+            new Reason("java", "open to write", "the text's postings are made again"),
             new Reason("java", "save", "it writes only what is live, record by record, and syncs each file"),
             new Reason(
                     "java",
                     "(query|text), groups",
-                    "a group that the first search leaves short gets a search of its own"),
+                    "each candidate's group is read, and a group that is left short gets a search of its own"),
+            new Reason(
+                    "java",
+                    "text, filtered",
+                    "the filter is parsed and tested, and fewer matches let the bounds prune less"),
+            new Reason(
+                    "java",
+                    "(query|text), 10 pages of 100",
+                    "a cursor that runs out searches for twice as many, which in all is twice the work"),
             new Reason(
                     "python",
                     "query.*|text.*|hybrid|get.*|list.*|export",

@@ -12,8 +12,8 @@ import java.util.function.DoubleUnaryOperator;
  * the filter's counts and the index's calibration. The prices here describe hardware, not data.
  *
  * <p>They need only put the plans in the right order. On three sets of vectors, with 0.2 to 100 % passing a range, the
- * plan that they chose took at most 1.15 times as long as the fastest. For nine of eleven other kinds of filter it was
- * at most 1.2 times, and for the other two up to twice.
+ * plan that they chose took at most 1.15 times as long as the fastest. With twelve filters of other kinds it took at most
+ * 1.2 times, but for a filter of four columns, which on one of two indexes took 1.9 times.
  */
 final class Costs {
     /** Indexes up to this size stay in the processor's caches. */
