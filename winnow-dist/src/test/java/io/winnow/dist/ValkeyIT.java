@@ -67,6 +67,9 @@ class ValkeyIT extends OneValkey {
                         Map.entry("@n:[(1 3]", "2 3"),
                         Map.entry("@n:[-inf, (2e0]", "0 1"),
                         Map.entry("@n:[4]", "4"),
+                        Map.entry("@n:[1 1] | @n:[ 3.0 ,, 3 ] | @n:[0.5 0.5] | @n:[inf inf]", "1 3"),
+                        Map.entry("-(@n:[0 0] | @n:[-0 0] | @n:[2 2])", "1 3 4 5"),
+                        Map.entry("@n:[ ( 1 ( 3 ]", "2"),
                         Map.entry("@t:{red} @n:[1 +inf] | @n:[5 5]", "1 5"),
                         Map.entry("-(@t:{red} | @n:[2 4])", "5"))
                 .forEach((filter, expected) ->
@@ -77,6 +80,12 @@ class ValkeyIT extends OneValkey {
                 "@n:[3 1]",
                 "@n:[(1 1]",
                 "@n:[+5 6]",
+                "@n:[]",
+                "@n:[1,]",
+                "@n:[,1]",
+                "@n:[1 2 3]",
+                "@n:[1 2,]",
+                "@n:[(]",
                 "@x:{a}",
                 "@n:{a}",
                 "()",

@@ -6,6 +6,7 @@ import io.winnow.bench.features.Call;
 import io.winnow.bench.features.Caller;
 import io.winnow.bench.features.Catalog;
 import io.winnow.bench.features.CommandLineCaller;
+import io.winnow.bench.features.Compilers;
 import io.winnow.bench.features.Corpus;
 import io.winnow.bench.features.DriverCaller;
 import io.winnow.bench.features.Feature;
@@ -69,7 +70,6 @@ public final class Features implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-
         Map<String, Caller> callers = new LinkedHashMap<>();
         Path scratch = new Cache(cacheRoot).scratch();
         try {
@@ -135,7 +135,7 @@ public final class Features implements Callable<Integer> {
             rows.add(new Timed(
                     feature.name(),
                     feature.calls().get(),
-                    Timing.of(feature.inJava().get())));
+                    Timing.of(feature.inJava().get(), Compilers.OWN)));
             if (interfaces.contains(JAVA)) {
                 Feature.Reference reference = feature.reference();
                 gaps.add(
@@ -144,7 +144,7 @@ public final class Features implements Callable<Integer> {
                         size,
                         rows.getLast().inJava,
                         reference.name(),
-                        Timing.of(reference.job()).micros());
+                        Timing.of(reference.job(), Compilers.OWN).micros());
             }
         }
         return rows;
@@ -152,12 +152,14 @@ public final class Features implements Callable<Integer> {
 
     private void measure(String through, Caller caller, List<Timed> rows, int size) throws IOException {
         rehearse(through, rows.stream().map(Timed::calls), caller::prepare);
+        Compilers compilers = caller.compilers();
         Feature.Reference floor = caller.floor();
-        double floorMicros = floor == null ? 0 : Timing.of(floor.job()).micros();
+        double floorMicros =
+                floor == null ? 0 : Timing.of(floor.job(), compilers).micros();
         for (Timed row : rows) {
             Job job = row.calls.isEmpty() ? null : caller.prepare(row.calls);
             if (job != null) {
-                Timing timing = through.equals(COMMAND_LINE) ? Timing.once(job) : Timing.of(job);
+                Timing timing = through.equals(COMMAND_LINE) ? Timing.once(job) : Timing.of(job, compilers);
                 int expected = row.inJava.results();
                 // A search within a radius may find a few less in another graph.
                 if (timing.results() != Job.UNCOUNTED && Math.abs(timing.results() - expected) > expected / 20) {

@@ -15,6 +15,11 @@ public interface Caller extends Closeable {
     @Nullable
     Job prepare(List<Call> calls) throws IOException;
 
+    /** Returns the compilers of the JVM in which the calls run. */
+    default Compilers compilers() {
+        return Compilers.OWN;
+    }
+
     /** Returns what any call costs here, such as a round trip, or null if that is next to nothing. */
     default Feature.@Nullable Reference floor() {
         return null;

@@ -137,6 +137,11 @@ public final class DriverCaller implements Caller {
     }
 
     @Override
+    public Compilers compilers() {
+        return Compilers.in(process.pid());
+    }
+
+    @Override
     public void close() throws IOException {
         process.outputWriter(UTF_8).close();
         process.onExit().join();

@@ -2,7 +2,6 @@ package io.winnow.bench.features;
 
 import com.sun.management.ThreadMXBean;
 import java.io.IOException;
-import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 
@@ -14,13 +13,13 @@ import java.time.Duration;
  */
 public record Timing(double micros, double heapBytes, int results) {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    private static final CompilationMXBean COMPILER = ManagementFactory.getCompilationMXBean();
+
     private static final long SPELL_NANOS = 10_000_000;
 
     /** A JVM compiles in steps, so a job is steady only once for this long it has neither gained nor been compiled. */
     private static final long STEADY_NANOS = 80_000_000;
 
-    private static final long MAX_NANOS = 1_000_000_000;
+    private static final long MAX_NANOS = 2_500_000_000L;
 
     /** Runs a job for a while, and times nothing. */
     public static void rehearse(Job job, Duration time) throws IOException {
@@ -38,14 +37,14 @@ public record Timing(double micros, double heapBytes, int results) {
     }
 
     /** Runs a job in short spells until it gets no faster, and returns the best spell's mean. */
-    public static Timing of(Job job) throws IOException {
+    public static Timing of(Job job, Compilers compilers) throws IOException {
         long start = System.nanoTime();
         int results = job.run(0);
         var best = new Timing(Double.POSITIVE_INFINITY, 0, results);
         long lastGain = System.nanoTime();
         for (int turn = 1, turns = 1; ; ) {
             long allocated = THREADS.getCurrentThreadAllocatedBytes();
-            long compiling = COMPILER.getTotalCompilationTime();
+            long compiling = compilers.busyNanos();
             long before = System.nanoTime();
             job.run(turn, turns);
             long now = System.nanoTime();
@@ -56,10 +55,11 @@ public record Timing(double micros, double heapBytes, int results) {
                 continue;
             }
             double micros = (now - before) / 1e3 / turns;
-            boolean wasCompiled = (COMPILER.getTotalCompilationTime() - compiling) * 1e6 > (now - before) / 2.0;
+            boolean wasCompiled = compilers.busyNanos() - compiling > (now - before) / 2;
             lastGain = wasCompiled || micros < 0.95 * best.micros ? now : lastGain;
             best = micros < best.micros ? new Timing(micros, (double) allocated / turns, results) : best;
-            if (now - lastGain > STEADY_NANOS || now - start > MAX_NANOS || now - before > 3 * STEADY_NANOS) {
+            boolean isLong = now - before > 3 * STEADY_NANOS && !wasCompiled;
+            if (now - lastGain > STEADY_NANOS || now - start > MAX_NANOS || isLong) {
                 return best;
             }
         }

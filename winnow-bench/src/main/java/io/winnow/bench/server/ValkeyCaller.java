@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.winnow.bench.features.Call;
 import io.winnow.bench.features.Caller;
+import io.winnow.bench.features.Compilers;
 import io.winnow.bench.features.Corpus;
 import io.winnow.bench.features.Feature;
 import io.winnow.bench.features.Job;
@@ -188,6 +189,11 @@ public final class ValkeyCaller implements Caller {
     public Feature.Reference floor() {
         return new Feature.Reference(
                 "`HGETALL` of a key", _ -> ((List<?>) RespServer.call(jedis, "HGETALL", "doc-1")).size());
+    }
+
+    @Override
+    public Compilers compilers() {
+        return Compilers.in(server.info("process_id"));
     }
 
     @Override

@@ -67,10 +67,16 @@ final class Reads {
         Facets facets = documents.facets(filter);
         return Map.of(
                 "count", facets.count(),
-                "values", byName(counted, name -> facets.values(name, top)),
+                "values", byName(counted, name -> commonest(facets, name, top)),
                 "ranges", byName(edges.keySet(), name -> counts(facets, name, Objects.requireNonNull(edges.get(name)))),
                 "min", byName(bounded, facets::min),
                 "max", byName(bounded, facets::max));
+    }
+
+    private static List<?> commonest(Facets facets, String name, int top) {
+        return facets.values(name, top).stream()
+                .map(each -> Map.of("value", each.value(), "count", each.count()))
+                .toList();
     }
 
     private static List<Integer> counts(Facets facets, String name, Value edges) {

@@ -22,7 +22,10 @@ public record Status(String text) {
     public static Object flattened(Object reply) {
         if (reply instanceof Map<?, ?> pairs) {
             List<Object> flat = new ArrayList<>(2 * pairs.size());
-            pairs.forEach((name, value) -> flat.addAll(List.of(name, flattened(value))));
+            pairs.forEach((name, value) -> {
+                flat.add(name);
+                flat.add(value instanceof String ? value : flattened(value));
+            });
             return flat;
         }
         return reply instanceof List<?> items

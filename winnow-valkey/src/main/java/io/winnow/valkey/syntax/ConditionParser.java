@@ -5,13 +5,15 @@ import io.winnow.valkey.server.CommandError;
 import io.winnow.valkey.server.Setting;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Reads the filter of a query: {@code -} binds tightest, then adjacency for AND, then {@code |} for OR. */
 final class ConditionParser {
-    private static final Pattern BOUNDS =
-            Pattern.compile("\\s*+(\\(?)\\s*+([^\\s,]++)(?:[\\s,]++(\\(?)\\s*+([^\\s,]++))?\\s*");
+    /** One end of a range of numbers, as it was written. */
+    private record Bound(boolean isOpen, String number) {
+        static Bound read(QueryText text) {
+            return new Bound(text.take("("), text.upToSpaceOr(','));
+        }
+    }
 
     private final QueryText text;
     private final Schema schema;
@@ -158,20 +160,27 @@ final class ConditionParser {
 
     /** One bound alone is accepted too, since clients send it for equality. */
     static Filter range(Field.Numeric field, String bounds, Parameters parameters) {
-        Matcher parts = BOUNDS.matcher(bounds);
-        if (!parts.matches()) {
+        var text = new QueryText(bounds);
+        Bound first = Bound.read(text);
+        boolean hasSecond = text.peek() != QueryText.END;
+        while (text.take(",")) {
+            // Spaces and commas both separate the bounds.
+        }
+        Bound last = hasSecond ? Bound.read(text) : first;
+        if (first.number.isEmpty() || last.number.isEmpty() || text.peek() != QueryText.END) {
             throw new CommandError("Expected two bounds in `[" + bounds + "]`");
         }
-        int last = parts.group(4) == null ? 2 : 4;
-        double low = bound(parameters.resolve(parts.group(2)));
-        double high = bound(parameters.resolve(parts.group(last)));
-        boolean isLowOpen = !parts.group(1).isEmpty();
-        boolean isHighOpen = !parts.group(last - 1).isEmpty();
+        double low = bound(parameters.resolve(first.number));
+        double high = bound(parameters.resolve(last.number));
         CommandError.require(
-                low < high || (low == high && !isLowOpen && !isHighOpen),
+                low < high || (low == high && !first.isOpen && !last.isOpen),
                 "Start and end values of a numeric field indicate an empty range");
+        if (low == high) {
+            // Clients spell a list of numbers as alternatives of these, and the library joins equalities into one list.
+            return Filter.eq(field.alias(), Field.Numeric.compact(low));
+        }
         return Filter.between(
-                field.alias(), isLowOpen ? Math.nextUp(low) : low, isHighOpen ? Math.nextDown(high) : high);
+                field.alias(), first.isOpen ? Math.nextUp(low) : low, last.isOpen ? Math.nextDown(high) : high);
     }
 
     private static double bound(String word) {

@@ -70,13 +70,15 @@ public sealed interface Field permits Field.Tag, Field.Numeric, TextField, Vecto
         private static final Pattern DECIMAL = Pattern.compile("[-+]?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d++)?");
         private static final Pattern INFINITE = Pattern.compile("[-+]?inf(inity)?", Pattern.CASE_INSENSITIVE);
 
-        /** A whole number is held as a long, which equals it and packs far smaller. */
         @Override
         public @Nullable Object parse(String value) {
             Double number = toDouble(value.strip());
-            return number != null && Math.rint(number) == number && Math.abs(number) < 0x1p62
-                    ? (Object) number.longValue()
-                    : number;
+            return number == null ? null : compact(number);
+        }
+
+        /** A whole number is held as a long, which equals it and packs far smaller. */
+        static Object compact(double number) {
+            return Math.rint(number) == number && Math.abs(number) < 0x1p62 ? (Object) (long) number : (Object) number;
         }
 
         @Override
@@ -87,12 +89,22 @@ public sealed interface Field permits Field.Tag, Field.Numeric, TextField, Vecto
 
         /** Returns null unless the text is a decimal number or an infinity. */
         public static @Nullable Double toDouble(String text) {
-            if (DECIMAL.matcher(text).matches()) {
+            if (isDigits(text) || DECIMAL.matcher(text).matches()) {
                 return Double.parseDouble(text) + 0.0;
             }
             return INFINITE.matcher(text).matches()
                     ? Double.valueOf((text.startsWith("-") ? -1 : 1) * Double.POSITIVE_INFINITY)
                     : null;
+        }
+
+        /** The usual case. Matching the pattern was a fifth of what a long list of numbers cost. */
+        private static boolean isDigits(String text) {
+            for (int i = 0; i < text.length(); i++) {
+                if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+                    return false;
+                }
+            }
+            return !text.isEmpty();
         }
     }
 }

@@ -100,6 +100,16 @@ public final class QueryText {
         return text.substring(from, found);
     }
 
+    /** Skips spaces, and takes all up to the next space, the given char or the end. */
+    String upToSpaceOr(char end) {
+        peek();
+        int from = at;
+        while (at < text.length() && text.charAt(at) != end && !Field.Tag.isSpace(text.charAt(at))) {
+            at++;
+        }
+        return text.substring(from, at);
+    }
+
     /** Splits a text at its spaces. */
     static Words words(String text) {
         List<String> words = new ArrayList<>();
