@@ -21,6 +21,9 @@ public final class TrainingRun {
     /** Enough for the index to have a graph and cells. */
     private static final int ROWS = 3000;
 
+    /** Replacing this many leaves a delta, which every later command applies. */
+    private static final int FEW_ROWS = 40;
+
     private TrainingRun() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
@@ -29,7 +32,8 @@ public final class TrainingRun {
         System.clearProperty("winnow.addsVectorApi");
         Path folder = Files.createTempDirectory("winnow-rehearsal");
         try {
-            writeTable(folder.resolve("rows.csv"));
+            writeTable(folder.resolve("rows.csv"), ROWS);
+            writeTable(folder.resolve("few.csv"), FEW_ROWS);
             Files.writeString(folder.resolve("query.csv"), "1,2,3,4\n");
             Files.writeString(folder.resolve("query.jsonl"), "{\"vector\":[1,2,3,4]}\n");
             run(words("add @index @rows.csv --text-column body --metric cosine", folder));
@@ -44,7 +48,9 @@ public final class TrainingRun {
                     "list @index --order-by price",
                     "facets @index kind",
                     "info @index",
-                    "delete @index --ids 1")) {
+                    "add @index @few.csv",
+                    "delete @index --ids 1",
+                    "search @index --like 2")) {
                 run(words(command, folder));
             }
         } finally {
@@ -52,10 +58,10 @@ public final class TrainingRun {
         }
     }
 
-    private static void writeTable(Path file) throws IOException {
+    private static void writeTable(Path file, int rows) throws IOException {
         var random = new Random(1);
         var table = new StringBuilder("id,n,kind,price,day,body,embedding\n");
-        for (int row = 0; row < ROWS; row++) {
+        for (int row = 0; row < rows; row++) {
             table.append(row + "," + row + ",k" + row % 7 + "," + row % 50 + ".5," + LocalDate.ofEpochDay(10_000 + row)
                     + ",w" + row % 9 + " w" + row % 5);
             table.append(",\"" + Arrays.toString(random.doubles(4).toArray()) + '"');

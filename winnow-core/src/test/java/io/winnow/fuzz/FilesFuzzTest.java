@@ -52,7 +52,9 @@ public class FilesFuzzTest {
         FIRST_LEANVEC,
         LEANVEC,
         /** It is large enough for 1-bit codes and a calibration. */
-        LARGE_STREAM
+        LARGE_STREAM,
+        /** Its checkpoint has lists that lie apart, which a follower reads at their first use. */
+        LARGE_DIRECTORY
     }
 
     private enum Opening {
@@ -61,14 +63,14 @@ public class FilesFuzzTest {
         INTO_MEMORY
     }
 
-    /** The large one is slow, and so is seldom drawn. */
-    private static final int LARGE = 255;
+    /** The large ones are slow, and so are drawn only from this byte on. */
+    private static final int LARGE = 254;
 
     private static final Map<Original, Forgery> FORGERIES = new EnumMap<>(Original.class);
 
     public static List<byte[]> seeds() {
         var random = new Random(1);
-        return IntStream.concat(IntStream.range(0, 24), IntStream.of(LARGE))
+        return IntStream.concat(IntStream.range(0, 24), IntStream.of(LARGE, LARGE + 1))
                 .mapToObj(original -> randomEdit(original, random))
                 .toList();
     }
@@ -132,8 +134,8 @@ public class FilesFuzzTest {
     public static void fuzzerTestOneInput(byte[] input) throws IOException {
         if (input.length >= 2) {
             int choice = Byte.toUnsignedInt(input[0]);
-            Original original = choice == LARGE
-                    ? Original.LARGE_STREAM
+            Original original = choice >= LARGE
+                    ? List.of(Original.LARGE_DIRECTORY, Original.LARGE_STREAM).get(choice - LARGE)
                     : List.of(Original.values()).get(choice % 6);
             takes(
                     forgery(original).apply(ByteBuffer.wrap(input).position(2)),
@@ -266,6 +268,7 @@ public class FilesFuzzTest {
             case FIRST_DIRECTORY -> Directories.contents(new Fixtures(1).unpack("float32-euclidean", scratch));
             case FIRST_LEANVEC -> Directories.contents(new Fixtures(1).unpack("leanvec4x8-dot", scratch));
             case LEANVEC -> Directories.contents(new Fixtures(2).unpack("leanvec8x8-cosine", scratch));
+            case LARGE_DIRECTORY -> Directories.contents(new Fixtures(2).unpack("features", scratch));
             case LARGE_STREAM -> stream(new Fixtures(2).bytes("features.stream"));
         };
     }
