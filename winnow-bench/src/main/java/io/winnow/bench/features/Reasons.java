@@ -60,11 +60,11 @@ final class Reasons {
             new Reason(
                     "python",
                     "query.*|text.*|hybrid|get.*|list.*|export",
-                    "the interpreter makes an object of each value of each document"),
+                    "each document is written out as C's values, and the interpreter then makes an object of each value"),
             new Reason(
                     "python",
                     "(count|search|facets)\\b.*",
-                    "a call costs some tens of microseconds in ctypes, and each parameter is packed"),
+                    "a call costs about five microseconds in the interpreter and ctypes, and this one is short"),
             new Reason(
                     "c",
                     "query.*|text.*|hybrid|get.*|list.*|export",
@@ -73,8 +73,15 @@ final class Reasons {
                     "c",
                     "count.*|facets.*",
                     "the call is so short that entering the JVM and reading the options is most of it"),
-            new Reason("valkey", "query.*|list.*", "each row is a hash that the server's main thread reads and sends"),
-            new Reason("valkey", "facets.*", "an aggregation reads each key's fields, as it may compute on them"),
+            new Reason("valkey", ".*IN 1,000.*", "the list comes as text, which the server's main thread parses"),
+            new Reason(
+                    "valkey",
+                    "query.*|list.*",
+                    "each row is a hash, whose fields are copied into the JVM and back into the reply"),
+            new Reason(
+                    "valkey",
+                    "(count|search|facets)\\b.*",
+                    "the work goes to a reader thread and back, and waking the two takes longer than the work"),
             new Reason("cli", ".*", "a new JVM runs the command mostly in its interpreter"));
 
     private Reasons() {}
