@@ -18,7 +18,7 @@ public final class LazyList<T> {
     private final IntFunction<List<T>> loader;
     private final AtomicReferenceArray<@Nullable List<T>> parts;
 
-    /** Each part but the last has {@code 1 << shift} items. Threads may race to load one. */
+    /** Each part but the last has {@code 1 << shift} items. Threads may race to load one, and then all get the first. */
     public LazyList(int size, int shift, IntFunction<List<T>> loader) {
         this.size = size;
         this.shift = shift;
@@ -52,8 +52,8 @@ public final class LazyList<T> {
     public T get(int index) {
         List<T> part = parts.getAcquire(index >>> shift);
         if (part == null) {
-            part = loader.apply(index >>> shift);
-            parts.setRelease(index >>> shift, part);
+            List<T> loaded = loader.apply(index >>> shift);
+            part = Objects.requireNonNullElse(parts.compareAndExchange(index >>> shift, null, loaded), loaded);
         }
         return part.get(index & (1 << shift) - 1);
     }

@@ -1,5 +1,6 @@
 package io.winnow.internal.collections;
 
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,7 @@ public final class SharedInts {
     /** Zeros at every index. It holds nothing until it is edited. */
     public static final SharedInts EMPTY = new SharedInts(new int[0][], LazyList.empty());
 
-    /** A page that is null here is in {@link #saved}. */
+    /** A page that is null here is in {@link #saved}. Readers may race to fill it in, always with the same array. */
     private final int[] @Nullable [] pages;
 
     private final LazyList<int[]> saved;
@@ -40,12 +41,20 @@ public final class SharedInts {
 
     private int[] page(int[] @Nullable [] from, int number) {
         int[] page = from[number];
-        return page != null ? page : saved.get(number);
+        return page != null ? page : load(from, number);
+    }
+
+    private int[] load(int[] @Nullable [] into, int number) {
+        int[] page = saved.get(number);
+        VarHandle.releaseFence();
+        into[number] = page;
+        return page;
     }
 
     public long bytes() {
         long held = Stream.concat(Arrays.stream(pages), saved.loaded())
                 .filter(page -> page != null && page != ZEROS)
+                .distinct()
                 .count();
         return Integer.BYTES * (pages.length + PAGE * held);
     }
@@ -86,10 +95,12 @@ public final class SharedInts {
             } else if (edited == pages) {
                 edited = pages.clone();
             }
-            if (edited[page] == ZEROS || (page < pages.length && edited[page] == pages[page])) {
-                edited[page] = page(edited, page).clone();
+            int[] target = page(edited, page);
+            if (target == ZEROS || (page < pages.length && target == page(pages, page))) {
+                target = target.clone();
+                edited[page] = target;
             }
-            page(edited, page)[index & (PAGE - 1)] = value;
+            target[index & (PAGE - 1)] = value;
         }
 
         public SharedInts finish() {
