@@ -105,7 +105,7 @@ def measure_files(winnow: Path, folder: Path) -> None:
     print(f"| index the same vectors from rows.npy | {seconds(winnow, 'add', index, folder / 'rows.npy'):.1f} |")
     for options in ([], ["--where", "id() IN (1, 2, 3)"]):
         took = search_seconds(winnow, index, folder / "query.npy", *options)
-        print(f"| one search {' '.join(options)}, the median of 5 | {took:.2f} |")
+        print(f"| {' '.join(['one search', *options])}, the median of 5 | {took:.2f} |")
 
 
 def measure_documents(winnow: Path, folder: Path, sizes: list[int]) -> None:

@@ -11,11 +11,11 @@ final class Reasons {
     private static final List<Reason> ALL = List.of(
             new Reason(
                     "java",
-                    "search, (NOT )?IN 1,000 keys",
+                    "(search|count), (NOT )?IN 1,000 keys",
                     "each key is read from its file and compared, so that no two can be confused"),
             new Reason(
                     "java",
-                    "search, ((NOT )?IN|a view of IN) .*",
+                    "(search|count), ((NOT )?IN|a view of IN) .*",
                     "each value is checked and looked up in an index, at a cache miss or two"),
             new Reason("java", "search, OR of .*", "each condition is bound and checked before they are joined"),
             new Reason(
@@ -57,6 +57,20 @@ final class Reasons {
                     "java",
                     "(query|text), 10 pages of 100",
                     "a cursor that runs out searches for twice as many, which in all is twice the work"),
+            new Reason(
+                    "java",
+                    "stats|text, 100 words",
+                    "part of its cost is fixed, and a loop over 1,000 documents is shorter than that"),
+            new Reason(
+                    "java",
+                    "get 1,000|export",
+                    "a document is gathered from its columns and files, which in a large index miss the cache"),
+            new Reason("spring-ai|langchain4j", "query.*", "each hit is copied into the framework's own objects"),
+            new Reason(
+                    "spring-ai|langchain4j|c",
+                    "put.*",
+                    "writes are slowed while the upkeep is behind, so a timing depends on the rows before it"),
+            new Reason("c|c\\+\\+", "search, (NOT )?IN .*", "each value of the list is read across the boundary to C"),
             new Reason(
                     "python",
                     "query.*|text.*|hybrid|get.*|list.*|export",
